@@ -1,0 +1,1 @@
+"""Run a diceless tabletop RPG over a mailing list."""

@@ -1,0 +1,1 @@
+"""The Jinja templates of every letter and of the book."""
