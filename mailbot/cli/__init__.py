@@ -2,7 +2,15 @@
 
 import click
 
+from mailbot.cli.check import check
+from mailbot.cli.init import init
+from mailbot.cli.shell import Shell
 
-@click.group()
+
+@click.group(cls=Shell)
 def main() -> None:
     """Run a diceless tabletop RPG over a mailing list."""
+
+
+main.add_command(init)
+main.add_command(check)

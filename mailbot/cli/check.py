@@ -1,0 +1,83 @@
+"""`mailbot check`: try the config and everything that it names. No mail is read or sent."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from engine.mistakes import Mistake
+from mailbot.cli.shell import config_option
+from mailbot.transport.trouble import ServerTrouble
+
+if TYPE_CHECKING:
+    from mailbot.config import Config
+
+
+def _imap(config: Config) -> str | None:
+    from mailbot.transport.imap import Mailbox
+
+    if not config.imap:
+        return None
+    with Mailbox(config.imap) as mailbox:
+        folders = [f"{folder} ({_counted(mailbox.count(folder), 'mail')})" for folder in mailbox.folders()]
+    return f"Logged in at {config.imap.host} as {config.imap.user}. The bot reads {' and '.join(folders)}."
+
+
+def _smtp(config: Config) -> str:
+    from mailbot.transport.smtp import Courier
+
+    with Courier(config.smtp, config.address) as courier:
+        courier.try_sender()
+    login = f"Logged in at {config.smtp.host} as {config.smtp.user}" if config.smtp.user else "No login is set"
+    return f"{login}. The server accepts {config.address} as a sender."
+
+
+def _listen(config: Config) -> str | None:
+    from mailbot.transport.door import Door
+
+    def turn_away(_: bytes) -> None:
+        raise ServerTrouble("This is only a check.")  # The sender keeps the mail, and tries again.
+
+    if not (listen := config.listen):
+        return None
+    with Door(listen, config.address, turn_away, largest=sys.maxsize):
+        return f"{listen.host}:{listen.port} is free for {listen.protocol.upper()}."
+
+
+# A probe says what it found, or None if the config has no such part. It fails by raising Mistake or ServerTrouble.
+PROBES: list[tuple[str, Callable[[Config], str | None]]] = [("imap", _imap), ("smtp", _smtp), ("listen", _listen)]
+
+
+@click.command()
+@config_option
+def check(config_path: Path) -> None:
+    """Test the config and each login, and say how to fix what fails."""
+    from mailbot.config import load_config
+
+    config = load_config(config_path)
+    chronicles = _counted(len(config.chronicles), "chronicle")
+    characters = _counted(sum(len(chronicle.characters) for chronicle in config.chronicles), "character")
+    _report("config", f"{config_path} has {chronicles} and {characters}.")
+    failed = []
+    for name, probe in PROBES:
+        try:
+            if finding := probe(config):
+                _report(name, finding)
+        except (Mistake, ServerTrouble) as failure:
+            _report(name, str(failure), passed=False)
+            failed.append(name)
+    if failed:
+        raise Mistake(f"Mend {' and '.join(failed)}, then check again.")
+
+
+def _report(name: str, words: str, passed: bool = True) -> None:
+    mark = click.style("ok    ", fg="green") if passed else click.style("FAILED", fg="red")
+    click.echo(f"{mark} {name:<9} {words}")
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,167 @@
+"""One logged-in IMAP connection, and the few commands that the mailbox needs from it.
+
+imapclient connects, logs in and opens folders. FETCH and IDLE go through the imaplib connection beneath it: its FETCH
+parser costs more than all the rest of a catch-up, and its IDLE misses news that shares a packet with the go-ahead.
+"""
+
+import imaplib
+import re
+import select
+import ssl
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from imapclient import IMAPClient
+from imapclient.datetime_util import parse_to_datetime
+from imapclient.exceptions import LoginError
+
+from mailbot.config import Imap
+from mailbot.transport import access
+
+_JUNK_NAMES = ("junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk mail", "bulk")
+_UID = re.compile(rb"[( ]UID (\d+)")
+_SIZE = re.compile(rb"RFC822\.SIZE (\d+)")
+_DATE = re.compile(rb'INTERNALDATE "([^"]*)"')
+
+
+class Listed(NamedTuple):
+    uid: int
+    position: int  # in the folder, from 1
+    size: int
+
+
+class Session:
+    """Failures of the network or protocol come out as OSError or imaplib's error, for the mailbox to explain."""
+
+    def __init__(self, settings: Imap) -> None:
+        self._settings = settings
+        secret = access.password(settings)
+        context = None if settings.security == "none" else access.tls_context(settings)
+        self._client = IMAPClient(
+            settings.host, settings.port, ssl=settings.security == "tls", ssl_context=context, timeout=access.TIMEOUT
+        )
+        self._imap: imaplib.IMAP4 = self._client._imap
+        self._imap.debug = 0  # imapclient turns this up, which formats every mail for the log.
+        try:
+            if settings.security == "starttls":
+                self._client.starttls(context)
+            self._log_in(secret)
+        except BaseException:
+            self.close(politely=False)
+            raise
+
+    def _log_in(self, secret: str) -> None:
+        user = self._settings.user
+        try:
+            if self._settings.auth == "xoauth2":
+                self._client.oauth2_login(user, secret)
+            elif f"{user}{secret}".isascii():
+                self._client.login(user, secret)
+            else:
+                self._client.plain_login(user, secret)
+        except LoginError as error:
+            reply = re.sub(r"^b(['\"])(.*)\1$", r"\2", str(error))
+            raise access.refused_login(self._settings, reply, secret) from None
+
+    def close(self, politely: bool) -> None:
+        with suppress(OSError, imaplib.IMAP4.error):
+            if politely:
+                self._client.logout()
+        with suppress(OSError):
+            self._client.shutdown()
+
+    def find_junk(self) -> str | None:
+        """The folder that the server marks as Junk, else one that is called so."""
+        named = None
+        for flags, delimiter, name in self._client.list_folders():
+            marks = {flag.lower() for flag in flags}
+            if rb"\noselect" in marks:
+                continue
+            if rb"\junk" in marks:
+                return str(name)
+            if name.lower().removeprefix(f"inbox{(delimiter or b'').decode()}") in _JUNK_NAMES:
+                named = named or name
+        return named
+
+    def examine(self, folder: str) -> tuple[int, Listed | None]:
+        """Open a folder read-only. Gives its UIDVALIDITY and its newest mail."""
+        try:
+            status = self._client.select_folder(folder, readonly=True)
+        except imaplib.IMAP4.abort:
+            raise
+        except imaplib.IMAP4.error as error:
+            words = f'The folder "{folder}" cannot be opened ({error}). Check folder and junk_folder.'
+            raise access.trouble(self._settings, words) from None
+        return status[b"UIDVALIDITY"], max(self.sizes("*"), default=None) if status[b"EXISTS"] else None
+
+    def sizes(self, uids: str) -> list[Listed]:
+        # A line without a size is the server's news of a flag that somebody changed.
+        return sorted(
+            Listed(int(uid[1]), int(line.partition(b" ")[0]), int(size[1]))
+            for line, _ in self._fetch(uids, "RFC822.SIZE")
+            if (uid := _UID.search(line)) and (size := _SIZE.search(line))
+        )
+
+    def contents(self, uids: str, section: str) -> list[tuple[bytes, float]]:
+        """The bytes and time of arrival of each mail, in UID order."""
+        found = {
+            int(uid[1]): (raw, _epoch(date[1]))
+            for line, raw in self._fetch(uids, f"INTERNALDATE BODY.PEEK{section}")
+            if raw is not None and (uid := _UID.search(line)) and (date := _DATE.search(line))
+        }
+        return [found[uid] for uid in sorted(found)]
+
+    def _fetch(self, uids: str, items: str) -> Iterator[tuple[bytes, bytes | None]]:
+        """Each response: its text, and its literal if it has one."""
+        status, data = self._imap.uid("FETCH", uids, f"(UID {items})")
+        if status != "OK":
+            raise imaplib.IMAP4.error(f"FETCH was refused: {data[-1]!r}")
+        parts = iter(data)
+        for part in parts:
+            if isinstance(part, tuple):
+                yield part[0] + next(parts), part[1]  # Items may follow the literal.
+            elif part:
+                yield part, None
+
+    def can_idle(self) -> bool:
+        return bool(self._client.has_capability("IDLE"))
+
+    def idle(self, seconds: float) -> None:
+        """Return when the server says anything about the open folder, or the time is up."""
+        self._imap.send(b"idle IDLE\r\n")
+        if b"EXISTS" in self._read_through(b"+"):
+            seconds = min(seconds, 1)  # Not at once: a server that always says this would make the caller spin.
+        if not self._spoke_already():
+            select.select([self._imap.socket()], [], [], seconds)
+        self._imap.send(b"DONE\r\n")
+        self._read_through(b"idle OK")
+
+    def _spoke_already(self) -> bool:
+        """Whether a line is waiting in a buffer, where select() cannot see it."""
+        self._imap.socket().setblocking(False)
+        try:
+            return bool(self._imap.readline())
+        except (BlockingIOError, ssl.SSLWantReadError):
+            return False
+        finally:
+            self._imap.socket().settimeout(access.TIMEOUT)
+
+    def _read_through(self, opening: bytes) -> bytes:
+        """Read to the line that opens so, and give what came before it."""
+        before = b""
+        while not (line := self._imap.readline()).startswith(opening):
+            if not line or line.startswith((b"* BYE", b"idle ")):
+                raise imaplib.IMAP4.abort(line.decode(errors="replace").strip() or "the server hung up")
+            before += line
+        return before
+
+
+@lru_cache(maxsize=64)
+def _epoch(date: bytes) -> float:
+    try:
+        return float(parse_to_datetime(date, normalise=False).timestamp())
+    except ValueError:
+        return time.time()  # A bad date must not hold up the mailbox for ever.
