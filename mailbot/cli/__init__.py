@@ -2,6 +2,8 @@
 
 import click
 
+from mailbot.cli.inspect import inspect
+
 from mailbot.cli.check import check
 from mailbot.cli.init import init
 from mailbot.cli.shell import Shell
@@ -14,3 +16,6 @@ def main() -> None:
 
 main.add_command(init)
 main.add_command(check)
+
+
+main.add_command(inspect)

@@ -1,0 +1,99 @@
+"""The text that a mail program would show: which parts those are, decoded and with plain line ends."""
+
+import re
+from itertools import groupby
+
+from mailbot.reading import limits
+from mailbot.reading.headers import decode
+from mailbot.reading.html import html_to_text
+from mailbot.reading.limits import Refused
+from mailbot.reading.message import Message, Part, headers_of
+from mailbot.reading.signatures import is_list_footer
+
+_ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_ARMOUR = "-----BEGIN PGP "
+_SEALED = "The mail is encrypted, or sealed inside its signature. Send it as ordinary text."
+# Clients that quote without a space also produce ">From ", but then so are the lines around it.
+_ESCAPED_FROM = re.compile(r"^(>(?!From )[^ >\n].*\n(?:>.*\n?)*+)|^>(?=From )(?!.*\n>(?!From )[^ >\n])", re.MULTILINE)
+
+
+def read_body(message: Message, *, threaded: bool, via_list: bool) -> str:
+    """`threaded` says that the mail answers another, so that an unlabelled <blockquote> is a quote."""
+    if message.broken:
+        raise Refused("The mail's MIME structure is damaged.")
+    # A multipart mail whose boundary never comes is shown as it stands.
+    parts = _shown(message.root) if message.root.children else _shown(message.root) or _undivided(message.root)
+    texts = [_text(message, part, threaded) for part in parts]
+    if via_list and len(texts) > 1 and is_list_footer(texts[-1]):
+        texts.pop()
+    text = "\n".join(texts)
+    _check(text)
+    return _unsigned(text) if text.startswith(_ARMOUR) else text
+
+
+def _undivided(root: Part) -> list[Part]:
+    return [root] if root.content_type.startswith("multipart/") else []
+
+
+def _shown(part: Part) -> list[Part]:
+    """The text parts, in order. Apple Mail starts a new one after each picture."""
+    kind = part.content_type
+    if kind in _ENCRYPTED and part.filename in ("", "smime.p7m"):
+        raise Refused(_SEALED)
+    if kind == "multipart/alternative":
+        choices = [shown for child in part.children if (shown := _shown(child))]
+        return min(choices, key=_preference, default=[])
+    if kind.startswith("multipart/"):
+        return [shown for child in part.children for shown in _shown(child)]
+    is_text = kind in ("text/plain", "text/html", "text", "")
+    return [part] if is_text and (part.disposition or "").lower() != "attachment" else []
+
+
+def _preference(parts: list[Part]) -> tuple[bool, bool]:
+    """Plain text first, unless the client left it all but empty."""
+    first = parts[0]
+    blank = len(parts) == 1 and (first.encoded_size or 0) < 3 and not first.is_message
+    return blank, first.content_type == "text/html"
+
+
+def _text(message: Message, part: Part, threaded: bool) -> str:
+    content = message.content(part)
+    if content is None:
+        raise Refused("The mail's text is damaged: its transfer encoding cannot be undone.")
+    parameters = (message.headers if part is message.root else headers_of(part)).parameters()
+    text = decode(content, parameters.get("charset", ""))
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").replace("\ufeff", "")
+    if part.content_type == "text/html":
+        return html_to_text(text, threaded)
+    _check(text)
+    if ">From " in text:
+        text = _ESCAPED_FROM.sub(lambda found: found[1] or "", text)
+    return _unflow(text, parameters.get("delsp") == "yes") if parameters.get("format") == "flowed" else text
+
+
+def _check(text: str) -> None:
+    if len(text) > limits.BODY_LINES.most:
+        limits.BODY.check(len(text))
+        limits.BODY_LINES.check(text.count("\n"))
+
+
+def _unflow(text: str, delete_space: bool) -> str:
+    """RFC 3676: a line that ends in a space goes on in the next, if both are quoted as deeply."""
+    pieces = []
+    for depth, lines in groupby(text.split("\n"), key=lambda line: len(line) - len(line.lstrip(">"))):
+        flowing = False
+        for line in lines:
+            words = line[depth:].removeprefix(" ")
+            if not flowing or words in ("", "-- "):
+                pieces.append("\n" + ">" * depth + " " * bool(depth))
+            flowing = words.endswith(" ") and words != "-- "
+            pieces.append(words[:-1] if flowing and delete_space else words)
+    return "".join(pieces)[1:]
+
+
+def _unsigned(text: str) -> str:
+    """The words inside an inline PGP signature."""
+    if text.startswith(_ARMOUR + "MESSAGE"):
+        raise Refused(_SEALED)
+    signed = text.partition("\n\n")[2].partition("\n" + _ARMOUR + "SIGNATURE")[0]
+    return ("\n" + signed).replace("\n- ", "\n")[1:]

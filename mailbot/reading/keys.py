@@ -1,0 +1,46 @@
+"""The random keys that private letters carry, and the marker line that opens each of those letters."""
+
+import re
+import secrets
+
+from mailbot.reading.patterns import lazy
+
+# No word boundaries: in a link, a key follows an escape such as %28.
+KEY = re.compile(r"mbk[a-z2-7]{16}", re.IGNORECASE | re.ASCII)
+MARKER = "Write above this line"
+
+_ALPHABET = "abcdefghijklmnopqrstuvwxyz234567"
+_WHOLE_KEY = lazy(rf"(?<![a-z+/]) {KEY.pattern} (?![a-z0-9])", re.IGNORECASE | re.VERBOSE | re.ASCII)
+# A client may wrap the line anywhere, quote each piece, and restyle the dashes.
+_GAP = r"[\s>*_\\–—-]{0,20}+"
+_WORDS = _GAP.join(MARKER.split())
+_MARKER_LINE = lazy(
+    rf"""\#\# {_GAP} {_WORDS}
+       | ^ [^\w\n]{{0,20}}+ {_WORDS} [^\w\n]{{0,20}}+ $
+       | {_WORDS} {_GAP} {KEY.pattern}
+       | {KEY.pattern} {_GAP} \#\#""",
+    re.IGNORECASE | re.VERBOSE | re.MULTILINE,
+)
+
+
+def new_key() -> str:
+    """80 random bits."""
+    return "mbk" + "".join(secrets.choice(_ALPHABET) for _ in range(16))
+
+
+def first_key(text: str) -> str | None:
+    """The first key that stands as a word, and is no chance run of letters in a longer token."""
+    found = _WHOLE_KEY().search(text) if "mbk" in text.lower() else None
+    return found[0].lower() if found else None
+
+
+def keys_in(data: bytes) -> list[str]:
+    lowered = data.lower()
+    return KEY.findall(lowered.decode("latin-1")) if b"mbk" in lowered else []
+
+
+def find_marker(text: str) -> int | None:
+    """Where the quoted letter begins."""
+    lowered = text.lower()
+    found = _MARKER_LINE().search(text) if "mbk" in lowered or "above" in lowered else None
+    return found.start() if found else None

@@ -1,0 +1,123 @@
+"""A mail's MIME structure: its headers, its parts and their bytes. The only importer of the parser."""
+
+import binascii
+import re
+
+from fast_mail_parser import DecodeError, MimeStructureError, ParseError, PyLazyMimePart, parse_email_tree
+
+from mailbot.reading import limits
+from mailbot.reading.headers import Headers, decode_base64, decode_words
+from mailbot.reading.keys import keys_in
+from mailbot.reading.limits import Refused
+
+Part = PyLazyMimePart
+
+# The parser decodes encoded words before we can tell a display name from an address, and takes quadratic time over
+# broken ones. So their opening is disguised on the way in and restored on the way out.
+_OPENING, _DISGUISE = b"=?", b"=\0?"
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_BASE64_LINES = re.compile(rb"\s*+(?:[A-Za-z0-9+/]++[ \t]*+(?:\r?\n|\Z))*+(?:[A-Za-z0-9+/]*+=)?")
+# Below this size, no structure can keep the parser busy.
+_SMALL = 100_000
+
+
+class Message:
+    """One mail, parsed but not yet decoded. `broken` is set when only its headers could be made out."""
+
+    def __init__(self, raw: bytes) -> None:
+        limits.SIZE.check(len(raw))
+        self.raw = raw = _tidy(raw)
+        self.head = head_of(raw)
+        limits.HEADERS.check(len(self.head))
+        if len(raw) > _SMALL:
+            _check_before_parsing(raw)
+        try:
+            self.root = _parse(raw)
+        except ParseError as error:
+            if isinstance(error, MimeStructureError):
+                limits.DEPTH.check(limits.DEPTH.most + 1)
+            self.root, self.broken = _parse(self.head), True
+        else:
+            self.broken = False
+        self.headers = headers_of(self.root)
+        self.parts = _parts(self.root)
+
+    def content(self, part: Part) -> bytes | None:
+        """A part's bytes, or None if its transfer encoding is damaged."""
+        if part is self.root and not part.children:
+            return self._sole_content()
+        try:
+            return (part.content or b"").replace(_DISGUISE, _OPENING)
+        except DecodeError:
+            return None
+
+    def _sole_content(self) -> bytes:
+        """The body of a mail with no parts, to which mlmmj appends its footer unencoded, even after base64."""
+        body = self.raw[len(self.head) :]
+        encoding = self.headers.first("content-transfer-encoding").strip().lower()
+        if encoding == "base64" and (encoded := _BASE64_LINES.match(body)):
+            return decode_base64(encoded[0])
+        return binascii.a2b_qp(body) if encoding == "quoted-printable" else body
+
+    def keys(self) -> tuple[str, ...]:
+        """Every key in any header or any part that holds text, attached mail included."""
+        places = [self.head, *(decode_words(value).encode() for value in self.headers.get("subject", ()))]
+        for part in self.parts:
+            if part.is_message:
+                places += [decode_words(" ".join(v)).encode() for v in headers_of(part.children[0]).values()]
+            elif part.content_type.startswith(("text/", "message/")):
+                places.append(self.content(part) or b"")
+            elif part.content_type.startswith("multipart/") and not part.children:
+                places.append(self.raw)
+                break
+        return tuple(dict.fromkeys(keys_in(b"\n".join(places))))
+
+
+def headers_of(part: Part) -> Headers:
+    headers = Headers()
+    for name, values in part.headers.items():
+        name = name.lower().rstrip()
+        if "\0" in "".join(values):
+            values = [value.replace("\0", "") for value in values]
+        headers[name] = headers[name] + values if name in headers else values
+    return headers
+
+
+def head_of(raw: bytes) -> bytes:
+    """The headers and the blank line after them."""
+    blank = _BLANK_LINE.search(raw)
+    return raw[: blank.end()] if blank else raw
+
+
+def _tidy(raw: bytes) -> bytes:
+    """Undo what an editor does to a saved mail."""
+    raw = raw.removeprefix(b"\xef\xbb\xbf").lstrip()
+    return raw if b"\n" in raw else raw.replace(b"\r", b"\n")
+
+
+def _parse(raw: bytes) -> Part:
+    try:
+        return parse_email_tree(raw.replace(_OPENING, _DISGUISE), mode="lazy")
+    except ParseError:
+        if raw == head_of(raw):
+            raise Refused("The mail's headers cannot be read.") from None
+        raise
+
+
+def _check_before_parsing(raw: bytes) -> None:
+    """The parser builds the whole tree at once, so rule out a huge one by counting."""
+    limits.LINES.check(raw.count(b"\n"))
+    limits.DIVIDERS.check(raw.count(b"\n--"))
+    lowered = raw.lower()
+    limits.NESTED_BYTES.check(len(raw) * (lowered.count(b"multipart/") + lowered.count(b"message/rfc822")))
+
+
+def _parts(root: Part) -> list[Part]:
+    """Every part, level by level."""
+    parts, level, depth = [], [root], 0
+    while level:
+        parts += level
+        limits.DEPTH.check(depth)
+        limits.PARTS.check(len(parts))
+        level, depth = [child for part in level for child in part.children], depth + 1
+    return parts
