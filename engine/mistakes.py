@@ -1,5 +1,13 @@
-"""The one exception that is the user's to mend, not the owner's."""
+"""The exceptions that are the user's to mend, not the owner's."""
 
 
 class Mistake(ValueError):
     """Something typed that cannot be used. The message is written for whoever typed it."""
+
+
+class Misspelt(Mistake):
+    """A mistake that is probably mended by putting `meant` in the place of `typed`."""
+
+    def __init__(self, cause: str, typed: str, meant: str | None) -> None:
+        super().__init__(cause)
+        self.typed, self.meant = typed, meant

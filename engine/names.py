@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 
+from engine.mistakes import Misspelt, Mistake
+
 _PLAIN = str.maketrans(
     dict.fromkeys("‐‑‒–—―−", "-")
     | dict.fromkeys("‘’‚‛′", "'")
@@ -15,6 +17,7 @@ _PLAIN = str.maketrans(
 # Letters whose stroke or ligature Unicode does not decompose.
 _UNSTROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 _IGNORED = re.compile(r"""[\s\u0300-\u036f'"._-]+""")
+_ENDING = re.compile(r".?(?:ing|s|ed|er|y|ism|ness|ship|manship|ion|al|ic|ery|ry)")
 LONGEST_NAME = 60
 
 
@@ -51,3 +54,30 @@ def suggest(typed: str, names: Iterable[str]) -> str:
 def listed(names: Iterable[str], joiner: str = "and") -> str:
     *others, last = list(names) or [""]
     return f"{', '.join(others)} {joiner} {last}" if others else last
+
+
+def check_name(name: str) -> str:
+    """Refuse a name that could not be told from the punctuation of a subject, an order or a command."""
+    if not any(letter.isalnum() for letter in name) or len(name) > LONGEST_NAME:
+        raise Mistake(f"A name needs a letter or digit, and at most {LONGEST_NAME} characters.")
+    if re.search(r"[\x00-\x1f\[\]:,/@+]|\s-|-\s", plain(name)):
+        raise Mistake(f'"{name}" cannot be a name: leave out [ ] : , / @ + and any dash beside a space.')
+    return " ".join(name.split())
+
+
+def complete(typed: str, names: Iterable[str]) -> str | None:
+    """The name typed in full, by a unique prefix (Dex) or in a longer form (Brawling)."""
+    wanted, folded = fold(typed), {fold(name): name for name in names}
+    if wanted in folded:
+        return folded[wanted]
+    found = [name for key, name in folded.items() if len(wanted) > 1 and key.startswith(wanted)]
+    if not found and " " not in typed:
+        found = [name for key, name in folded.items() if _is_longer_form(wanted, key)]
+    if len(found) > 1:
+        raise Misspelt(f'"{typed}" could be {listed(found, "or")}.', typed, found[0])
+    return found[0] if found else None
+
+
+def _is_longer_form(word: str, name: str) -> bool:
+    stem = name.removesuffix("e")
+    return len(stem) > 2 and word.startswith(stem) and _ENDING.fullmatch(word, len(stem)) is not None

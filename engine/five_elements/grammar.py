@@ -1,0 +1,83 @@
+"""The keywords and attributes of these rules, and what the terms of a score mean."""
+
+import re
+
+from engine.lines import PASS, Grammar, Keyword, Takes, Target
+from engine.mistakes import Misspelt, Mistake
+from engine.names import complete, find, listed, nearest
+from engine.orders import Aspect, Order, Term, split_conjunctions
+from engine.sheets import ASPECTS, Sheet
+
+GRAMMAR = Grammar(
+    [
+        Keyword("Action", Takes.POOL, "Action: Water + ASPECT - slip past the guard", numbered=True),
+        Keyword("Attack", Takes.POOL, "Attack: NAME with Fire + ASPECT, exploit THEIRS", Target.MUST, numbered=True),
+        Keyword("Stakes", Takes.WORDS, "Stakes: he opens the gate", rides=("Attack",), spellings=("Stake",)),
+        Keyword(
+            "Consequence", Takes.WORDS, "Consequence: Cut Arm", rides=("Attack", "Defend"), spellings=("Consequences",)
+        ),
+        Keyword(
+            "Defend", Takes.POOL, "Defend: Fire + ASPECT", Target.MAY, numbered=True, spellings=("Defence", "Defense")
+        ),
+        Keyword("Back down", Takes.NOTHING, "Back down", bare=True),
+        Keyword("Raise", Takes.WORDS, "Raise: this is a duel now", bare=True),
+        PASS,
+    ]
+)
+ELEMENTS = {"Wood": "scholarship", "Air": "presence", "Water": "stealth", "Fire": "fighting", "Earth": "willpower"}
+# Each attribute under both of its names.
+ATTRIBUTES = {name: element for element, meaning in ELEMENTS.items() for name in (element, meaning)}
+_EXPLOIT = re.compile(r"(?:^| )exploit(?:s|ing)?\b:? ?", re.IGNORECASE)
+_WHOSE = re.compile(r"^(?:his|her|their|its|the|.+?'s) ", re.IGNORECASE)
+
+
+def find_attribute(typed: str) -> str | None:
+    return ATTRIBUTES.get(find(typed, ATTRIBUTES) or "")
+
+
+def find_exploited(typed: str, names: list[str]) -> str | None:
+    """`Proud`, `Wu's Proud` and `his Proud` name the same aspect."""
+    try:
+        return complete(typed, names) or complete(_WHOSE.sub("", typed), names)
+    except Misspelt:
+        return None
+
+
+def read_pool(order: Order, terms: list[Term], sheet: Sheet) -> Order:
+    attributes: list[str] = []
+    aspects: list[Aspect] = []
+    warnings, own = list(order.warnings), [*ATTRIBUTES, *sheet[ASPECTS]]
+    for term in _part_exploits(terms, own):
+        if _EXPLOIT.match(term.text):
+            aspects.append(Aspect(_EXPLOIT.sub("", term.name), exploited=True))
+        elif (name := complete(term.text, own) or complete(term.name, own)) in ATTRIBUTES:
+            attributes.append(ATTRIBUTES[name])
+            warnings += term.doubts(attributes[-1], sheet.trait(attributes[-1]))
+        elif name:
+            aspects.append(Aspect(name))
+            warnings += term.doubts(name, sheet[ASPECTS][name])
+        elif aspects and aspects[-1].exploited:
+            aspects.append(Aspect(term.name, exploited=True))
+        else:
+            cause = f'"{term.name}" is not an attribute or one of your aspects. Other aspects need "exploit".'
+            raise Misspelt(cause, term.name, nearest(term.name, own) or f"exploit {term.name}" * bool(attributes))
+    if len(attributes) != 1:
+        raise Mistake(f"An order names exactly one attribute: {listed(ELEMENTS, 'or')}.")
+    if not all(aspect.name for aspect in aspects):
+        raise Mistake('"exploit" needs the name of an aspect.')
+    if order.ap and order.ap != len(aspects):
+        warnings.append("AP is not named in these rules: each aspect costs 1 by itself.")
+    return order._replace(traits=(attributes[0],), aspects=tuple(dict.fromkeys(aspects)), warnings=tuple(warnings))
+
+
+def _part_exploits(terms: list[Term], own: list[str]) -> list[Term]:
+    """Read `Fire exploit Proud` as if it had its comma. What is exploited stays whole, as its sheet is not here."""
+    parted: list[Term] = []
+    for term in terms:
+        found = _EXPLOIT.search(term.text)
+        mine = re.sub(r"(?i)(?:^| )and$", "", term.text[: found.start()]) if found else term.text
+        if mine:
+            parted += split_conjunctions([Term.read(mine)], lambda name: find(name, own))
+        if found:
+            parted.append(Term.read(term.text[found.start() :].strip()))
+    return parted

@@ -1,0 +1,119 @@
+"""A character's hand: all its orders for one slot, read, numbered and joined to their rulings."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.lines import Line
+from engine.orders import Fault, Order
+from engine.outcomes import Note, Outcome
+from engine.sheets import Sheet
+from engine.slots import Declaration, Figure, Ruling
+
+_UNRULED = Ruling()
+
+
+@dataclass(slots=True, eq=False)
+class Move:
+    """An order in its place."""
+
+    order: Order
+    declaration: Declaration
+    place: int
+    number: int = 0
+    riders: dict[str, "Move"] = field(default_factory=dict)
+
+    @property
+    def keyword(self) -> str:
+        return self.order.keyword.name
+
+    @property
+    def character(self) -> str:
+        return self.declaration.character
+
+    @property
+    def ruling(self) -> Ruling:
+        return self.declaration.rulings.get(self.place, _UNRULED)
+
+    @property
+    def label(self) -> str:
+        """The order as a command names it."""
+        return self.character if self.number <= 1 else f"{self.character}/{self.number}"
+
+    def rider(self, keyword: str) -> str:
+        """The words of the line that adds to this order, if there is one."""
+        return self.riders[keyword].order.words if keyword in self.riders else ""
+
+    def note(self, text: str) -> Note:
+        return Note(self.character, self.declaration.id, text, self.declaration.secret)
+
+    def outcome(self, deed: str, takes: tuple[str, ...], **findings: Any) -> Outcome:
+        declaration, order = self.declaration, self.order
+        deed = f"{deed} ({order.words})" if deed and order.words else deed or order.words
+        where = (declaration.id, self.place, declaration.secret, order.target)
+        return Outcome(self.character, self.number, *where, takes, deed, **findings)
+
+
+@dataclass(slots=True)
+class Hand:
+    figure: Figure
+    sheet: Sheet
+    declarations: list[Declaration] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
+    faults: list[tuple[Declaration, Fault]] = field(default_factory=list)
+    # How many of the moves are numbered.
+    numbered: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.figure.name
+
+    @property
+    def posted(self) -> bool:
+        return any(not declaration.standing for declaration in self.declarations)
+
+    def all(self, *keywords: str) -> list[Move]:
+        return [move for move in self.moves if move.keyword in keywords]
+
+    def first(self, keyword: str) -> Move | None:
+        return next((move for move in self.moves if move.keyword == keyword), None)
+
+    def with_riders(self) -> Iterator[Move]:
+        for move in self.moves:
+            yield move
+            yield from move.riders.values()
+
+    def take(self, declaration: Declaration, readings: Iterable[tuple[Line, Order | Fault]]) -> None:
+        """Add one post. Numbering goes on from the post before."""
+        self.declarations.append(declaration)
+        lines: dict[int, Line] = {}
+        moves: dict[int, Move] = {}
+        for place, (line, reading) in enumerate(readings):
+            lines[place] = line
+            if isinstance(reading, Fault):
+                self.faults.append((declaration, reading))
+            else:
+                moves[place] = Move(reading, declaration, place)
+        for move in moves.values():
+            if move.order.keyword.rides:
+                self._attach(move, lines, moves)
+            else:
+                self.add(move)
+
+    def add(self, move: Move) -> None:
+        self.moves.append(move)
+        if move.order.keyword.numbered:
+            self.numbered += 1
+            move.number = self.numbered
+
+    def _attach(self, rider: Move, lines: Mapping[int, Line], moves: Mapping[int, Move]) -> None:
+        """A rider belongs to the order above it, or, written first, to the one below."""
+        keyword = rider.order.keyword
+        places = [place for place, line in lines.items() if line.keyword.name in keyword.rides]
+        place = max((place for place in places if place < rider.place), default=places[0] if places else -1)
+        mount = moves.get(place)
+        if mount and keyword.name not in mount.riders:
+            mount.riders[keyword.name] = rider
+            return
+        cause = f"Each {keyword.name} line needs its own readable {' or '.join(keyword.rides)} line above it."
+        self.faults.append((rider.declaration, Fault(lines[rider.place].text, cause, lines[rider.place].text)))

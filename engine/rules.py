@@ -1,0 +1,124 @@
+"""The interface that every rule set implements, and the work that they all share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import ClassVar
+
+from engine.hands import Hand
+from engine.lines import MOST_ORDERS, Grammar
+from engine.mistakes import Mistake
+from engine.orders import Order, Term, read_order
+from engine.outcomes import Challenge, Preview, Question, Resolution
+from engine.sheets import BLANK, Effect, Sheet, World
+from engine.slots import Declaration, Figure, Slot
+
+
+class RuleSet(ABC):
+    """Pure functions of a world and a slot. What a user got wrong raises `Mistake`."""
+
+    title: ClassVar[str]
+    grammar: ClassVar[Grammar]
+
+    # Sheets
+
+    @abstractmethod
+    def enrol(
+        self, name: str, traits: Mapping[str, int], aspects: Mapping[str, int], scene: Sheet = BLANK
+    ) -> list[Effect]:
+        """The effects that write a new sheet."""
+
+    def sort_ratings(self, ratings: Mapping[str, int]) -> tuple[Mapping[str, int], Mapping[str, int]]:
+        """Part a typed list such as `Fire 3, Loyal 2` into traits and aspects."""
+        return ratings, {}
+
+    @abstractmethod
+    def amend(self, name: str, sheet: Sheet, what: str, amount: int) -> Effect:
+        """The effect of the storyteller's `set`."""
+
+    @abstractmethod
+    def balances(self, sheet: Sheet) -> dict[str, int | dict[str, int]]:
+        """The numbers that play changes, for programs to read."""
+
+    @abstractmethod
+    def describe(self, sheet: Sheet) -> dict[str, str]:
+        """The sheet under its headings, for its player to read."""
+
+    @abstractmethod
+    def example(self, sheet: Sheet) -> str:
+        """An order that this character could give."""
+
+    # Scenes
+
+    def open_scene(self, names: Iterable[str]) -> list[Effect]:
+        return []
+
+    def scene_points(self, names: Iterable[str], amount: int) -> list[Effect]:
+        raise Mistake(f"{self.title} has no scene AP. Change one character's with: set NAME ap {amount}")
+
+    def scene_aspect(self, scene: Sheet, name: str, amount: int) -> Effect:
+        raise Mistake(f"{self.title} has no scene aspects. Help or hinder one order with: bonus NAME -1 {name}")
+
+    # Slots
+
+    @abstractmethod
+    def read_pool(self, order: Order, terms: list[Term], sheet: Sheet) -> Order:
+        """Fill in what the terms of an order mean."""
+
+    @abstractmethod
+    def preview(self, hand: Hand) -> Preview:
+        """How a hand was read and what it will cost."""
+
+    @abstractmethod
+    def play(self, world: World, slot: Slot, hands: dict[str, Hand]) -> Resolution:
+        """Settle the hands against each other."""
+
+    def awaited(self, world: World, slot: Slot) -> list[str]:
+        """Who has yet to post before the slot is ready."""
+        posted = {declaration.character for declaration in slot.declarations if not declaration.standing}
+        return [figure.name for figure in slot.cast if figure.awaited and figure.name not in posted]
+
+    def challenges(self, world: World, slot: Slot) -> list[Challenge]:
+        """The attacks that their targets should be told of at once."""
+        return []
+
+    def resolve(self, world: World, slot: Slot) -> Resolution:
+        """Resolve a slot as it stands. Whoever has not posted plays their standing order, or does nothing."""
+        hands = self.hands(world, slot)
+        resolution = self.play(world, slot, hands)
+        for hand in hands.values():
+            resolution.played += [declaration.id for declaration in hand.declarations]
+            resolution.warnings += [f"{hand.name}: {text}" for m in hand.with_riders() for text in m.order.warnings]
+            resolution.questions += [
+                Question(f'{hand.name}\'s line "{fault.line}" was not read, and does nothing. {fault.cause}')
+                for _, fault in hand.faults
+            ]
+        return resolution
+
+    def hands(self, world: World, slot: Slot) -> dict[str, Hand]:
+        """Every character's hand, by name, whatever order the posts came in."""
+        declared: dict[str, list[Declaration]] = {figure.name: [] for figure in slot.cast}
+        for declaration in slot.declarations:
+            declared.get(declaration.character, []).append(declaration)
+        hands = {}
+        for figure in sorted(slot.cast, key=lambda figure: figure.name):
+            posts = [declaration for declaration in declared[figure.name] if not declaration.standing]
+            hands[figure.name] = self.hand(world[figure.name], figure, posts or declared[figure.name], slot.cast)
+        return hands
+
+    def hand(self, sheet: Sheet, figure: Figure, declarations: Iterable[Declaration], cast: Sequence[Figure]) -> Hand:
+        """Read one character's posts, the public one first."""
+        hand = Hand(figure, sheet)
+        for declaration in sorted(declarations, key=lambda declaration: (declaration.secret, declaration.id)):
+            lines = self.grammar.split(declaration.text).lines[:MOST_ORDERS]
+            others = _others(cast, declaration) if any(line.keyword.aimed for line in lines) else {}
+            hand.take(declaration, ((line, read_order(line, sheet, others, self.read_pool)) for line in lines))
+        return hand
+
+
+def _others(cast: Sequence[Figure], declaration: Declaration) -> dict[str, str]:
+    return {
+        name: figure.name
+        for figure in cast
+        if figure.name != declaration.character and figure.name not in declaration.unseen
+        for name in (figure.name, *figure.aliases)
+    }

@@ -1,0 +1,79 @@
+"""What goes into a resolution: who is there, what each declared, and what the storyteller ruled."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from engine.outcomes import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A character as the rules need to know it, apart from its sheet."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    npc: bool = False
+    hidden: bool = False
+    # In the scene, with a player who is not away.
+    awaited: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """The storyteller's word on one order."""
+
+    dc: int | None = None
+    bonus: int = 0
+    reason: str = ""
+    verdict: Verdict | None = None
+    damage: int | None = None
+    carry: bool = False
+
+    @property
+    def bonus_in_words(self) -> str:
+        """The bonus as a term of a sum. Its reason is left out, since players read their own sums."""
+        return f" {'+' if self.bonus > 0 else '-'} {abs(self.bonus)} ruled" if self.bonus else ""
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        overruled = ("The verdict is the storyteller's.",) * bool(self.verdict)
+        return (f"{self.bonus:+} for {self.reason}",) * bool(self.bonus and self.reason) + overruled
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    """The storyteller's terms for an extended action."""
+
+    task: str
+    usual: timedelta
+    rushed: timedelta | None = None
+    dc: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    """One post for one character. Ids are unique, and rise in the order of arrival."""
+
+    id: int
+    character: str
+    text: str
+    stamp: datetime | None = None
+    secret: bool = False
+    # A standing order, played when nobody posts for the character.
+    standing: bool = False
+    # The characters whose names its writer must not be able to tell from unknown ones.
+    unseen: frozenset[str] = frozenset()
+    # By the order's place among the post's order lines, which later changes to the cast cannot shift.
+    rulings: Mapping[int, Ruling] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """One turn, from `start` up to `end`."""
+
+    start: datetime
+    end: datetime
+    cast: Sequence[Figure]
+    declarations: Sequence[Declaration]
+    timings: Mapping[str, Timing] = field(default_factory=dict)
