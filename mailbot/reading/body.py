@@ -21,18 +21,15 @@ def read_body(message: Message, *, threaded: bool, via_list: bool) -> str:
     """`threaded` says that the mail answers another, so that an unlabelled <blockquote> is a quote."""
     if message.broken:
         raise Refused("The mail's MIME structure is damaged.")
+    root = message.root
     # A multipart mail whose boundary never comes is shown as it stands.
-    parts = _shown(message.root) if message.root.children else _shown(message.root) or _undivided(message.root)
+    parts = [root] if not root.children and root.content_type.startswith("multipart/") else _shown(root)
     texts = [_text(message, part, threaded) for part in parts]
-    if via_list and len(texts) > 1 and is_list_footer(texts[-1]):
+    if via_list and len(texts) > 1 and "\n>" not in texts[-1] and is_list_footer(texts[-1]):
         texts.pop()
     text = "\n".join(texts)
     _check(text)
     return _unsigned(text) if text.startswith(_ARMOUR) else text
-
-
-def _undivided(root: Part) -> list[Part]:
-    return [root] if root.content_type.startswith("multipart/") else []
 
 
 def _shown(part: Part) -> list[Part]:
@@ -50,10 +47,8 @@ def _shown(part: Part) -> list[Part]:
 
 
 def _preference(parts: list[Part]) -> tuple[bool, bool]:
-    """Plain text first, unless the client left it all but empty."""
-    first = parts[0]
-    blank = len(parts) == 1 and (first.encoded_size or 0) < 3 and not first.is_message
-    return blank, first.content_type == "text/html"
+    """Plain text first, unless the client left it empty."""
+    return len(parts) == 1 and (parts[0].encoded_size or 0) <= len("\r\n"), parts[0].content_type == "text/html"
 
 
 def _text(message: Message, part: Part, threaded: bool) -> str:

@@ -10,7 +10,7 @@ from mailbot.reading.patterns import lazy
 
 _ENCODED_WORD = lazy(r"=\? ([\w.:-]{1,40}) (?:\*[\w-]{1,20})? \? ([bq]) \? ([^?]*+) \?= (?:\s++(?==\?))?")
 _PARAMETER = re.compile(r""";\s*+([\w-]++)\s*+=\s*+["']?([^\s"';]*)""")
-_NAME_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+(?:"(?!@)|$)|\([^()]*+\)|=\?[^?\s]++\?[bqBQ]\?[^?\s]*+\?=')
+_NAME_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.?)*+"?|\([^()]*+\)|=\?[^?\s]++\?[bqBQ]\?[^?\s]*+\?=')
 _ADDRESS = re.compile(r'(?<![^\s<>,;:"\[\]()])[^\s<>,;:"\[\]()@]{1,128}+@[^\s<>,;:"\[\]()@]{1,255}+(?!@)')
 # Names that mail programs use and the web's table of charsets lacks.
 _CHARSETS = {"cp932": "shift_jis", "cp936": "gbk", "cp949": "euc-kr", "cp950": "big5", "latin-1": "latin1"}
@@ -27,7 +27,7 @@ class Headers(dict[str, list[str]]):
 
     def sole_address(self, name: str) -> str | None:
         """The one address in a header. `a@x <b@y>`, a list of authors and a repeated header have none."""
-        found = set(self.addresses(name))
+        found = set(_ADDRESS.findall(_without_names(self.first(name))))
         return found.pop() if len(found) == 1 and len(self[name]) == 1 else None
 
     def parameters(self) -> dict[str, str]:
@@ -37,9 +37,14 @@ class Headers(dict[str, list[str]]):
 
 def addresses(value: str) -> list[str]:
     """The lower-cased addresses in a header, less any that only appear in a display name or a comment."""
-    if '"' in value or "(" in value or "=?" in value:
-        value = _NAME_OR_COMMENT.sub(" ", value)
-    return _ADDRESS.findall(value.lower())
+    value = _without_names(value)
+    if "<" not in value:
+        return _ADDRESS.findall(value)
+    return [address for entry in value.split(",") for address in _ADDRESS.findall(entry, entry.find("<") + 1)]
+
+
+def _without_names(value: str) -> str:
+    return (_NAME_OR_COMMENT.sub(" ", value) if '"' in value or "(" in value or "=?" in value else value).lower()
 
 
 def decode(data: bytes, charset: str) -> str:

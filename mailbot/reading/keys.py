@@ -12,8 +12,9 @@ MARKER = "Write above this line"
 _ALPHABET = "abcdefghijklmnopqrstuvwxyz234567"
 _WHOLE_KEY = lazy(rf"(?<![a-z+/]) {KEY.pattern} (?![a-z0-9])", re.IGNORECASE | re.VERBOSE | re.ASCII)
 # A client may wrap the line anywhere, quote each piece, and restyle the dashes.
-_GAP = r"[\s>*_\\–—-]{0,20}+"
+_GAP = r"[\s>|*_\\–—-]{0,20}+"
 _WORDS = _GAP.join(MARKER.split())
+_MIDDLE_WORDS = re.compile(rb"above[^a-z]{0,20}+this")
 _MARKER_LINE = lazy(
     rf"""\#\# {_GAP} {_WORDS}
        | ^ [^\w\n]{{0,20}}+ {_WORDS} [^\w\n]{{0,20}}+ $
@@ -41,6 +42,9 @@ def keys_in(data: bytes) -> list[str]:
 
 def find_marker(text: str) -> int | None:
     """Where the quoted letter begins."""
-    lowered = text.lower()
-    found = _MARKER_LINE().search(text) if "mbk" in lowered or "above" in lowered else None
+    # One byte for each character, so that a quick search of the bytes says where to start the slow one.
+    lowered = text.encode("ascii", "replace").lower()
+    words = _MIDDLE_WORDS.search(lowered)
+    signs = [at for at in (lowered.find(b"mbk"), words.start() if words else -1) if at >= 0]
+    found = _MARKER_LINE().search(text, max(min(signs) - 100, 0)) if signs else None
     return found.start() if found else None

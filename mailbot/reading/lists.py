@@ -47,7 +47,7 @@ def _nobody(headers: Headers, lists: frozenset[str]) -> None:
 
 class Profile(NamedTuple):
     name: str
-    # The header that gives the program away, and a piece of its value.
+    # The header that gives the program away, and a pattern to find in its value.
     header: str
     holding: str
     author: Callable[[Headers, frozenset[str]], str | None]
@@ -55,9 +55,9 @@ class Profile(NamedTuple):
 
 PROFILES = (
     Profile("Mailman 3", "x-mailman-version", r"^3", _mailman_3),
+    Profile("Mailman 3", "x-mailfrom", r"", _mailman_3),
     Profile("Mailman 2", "x-mailman-version", r"^2", _mailman_2),
     Profile("Sympa", "x-sequence", r"", _original_from),
-    Profile("Sympa", "x-no-archive", r"^yes", _original_from),
     Profile("Sympa", "list-help", r"sympa", _original_from),
     Profile("Google Groups", "x-google-group-id", r"", _google_groups),
     Profile("Google Groups", "list-id", r"googlegroups\.com", _google_groups),
@@ -91,8 +91,9 @@ def find_author(headers: Headers, lists: frozenset[str]) -> tuple[str | None, st
         for profile in PROFILES
         if any(re.search(profile.holding, value) for value in headers.get(profile.header, ()))
     }
-    # A post that bears two programs' marks has had one set written by its sender.
-    authors = {p.author(headers, lists) for p in profiles.values() if p.author is not _nobody}
+    # Sympa does not always sign its work. A post that bears two programs' marks got one set from its sender.
+    readers = {profile.author for profile in profiles.values()} if profiles else {_original_from}
+    authors = {reader(headers, lists) for reader in readers - {_nobody}}
     if len(authors) == 1 and (author := authors.pop()) and author not in lists:
         return author, None
     program = " or ".join(profiles) or "a program that the bot does not know"

@@ -73,7 +73,8 @@ def _read(message: Message) -> Mail:
     text = new_text(whole, reply=subject.reply, threaded=threaded)
     limits.NEW_TEXT.check(len(text))
     key = first_key(subject.line) or first_key(headers.first("in-reply-to")) or first_key(whole)
-    keys = message.keys()
+    # Markup may split a key that the rendered text shows whole.
+    keys = [key, *keys_in(whole.encode()), *message.keys()] if key else message.keys()
     return Mail(
         subject=subject,
         author=author,
@@ -89,7 +90,7 @@ def _read(message: Message) -> Mail:
         text=text,
         whole=whole,
         key=key,
-        keys=(key, *keys) if key and key not in keys else keys,
+        keys=tuple(dict.fromkeys(keys)),
     )
 
 

@@ -59,18 +59,18 @@ class Message:
             return decode_base64(encoded[0])
         return binascii.a2b_qp(body) if encoding == "quoted-printable" else body
 
-    def keys(self) -> tuple[str, ...]:
+    def keys(self) -> list[str]:
         """Every key in any header or any part that holds text, attached mail included."""
         places = [self.head, *(decode_words(value).encode() for value in self.headers.get("subject", ()))]
         for part in self.parts:
             if part.is_message:
                 places += [decode_words(" ".join(v)).encode() for v in headers_of(part.children[0]).values()]
-            elif part.content_type.startswith(("text/", "message/")):
+            elif part.content_type.startswith(("text/", "message/")) or part.filename.endswith((".eml", ".txt")):
                 places.append(self.content(part) or b"")
             elif part.content_type.startswith("multipart/") and not part.children:
                 places.append(self.raw)
                 break
-        return tuple(dict.fromkeys(keys_in(b"\n".join(places))))
+        return keys_in(b"\n".join(places))
 
 
 def headers_of(part: Part) -> Headers:

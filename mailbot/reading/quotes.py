@@ -3,7 +3,8 @@
 import re
 
 from mailbot.reading import limits
-from mailbot.reading.attributions import Certainty, attribution_ending, is_rule, is_title, starts_header_block
+from mailbot.reading.attributions import ADDRESS, OUR_WORDS, Certainty, attribution_ending, is_dated
+from mailbot.reading.header_blocks import LONGEST_BLOCK, header_block_end, is_rule, is_title
 from mailbot.reading.keys import KEY, find_marker
 from mailbot.reading.signatures import is_client_line, starts_footer, starts_trimmed_signature
 
@@ -19,19 +20,15 @@ def new_text(body: str, *, reply: bool, threaded: bool) -> str:
     `reply` says that the subject has a reply prefix. `threaded` says that the mail answers another, whatever its
     subject; only such mail is searched for quotes that have no `>`.
     """
-    if not threaded and _is_bare(body):
-        above, _, last = body.rstrip().rpartition("\n")
-        return _finished(above if above and is_client_line(last) else body)
-    lines = _own_lines(body, threaded)
-    kept: list[str] = []
-    for at, line in enumerate(lines):
-        if not is_client_line(line):
-            kept.append(line)
-        elif reply and any(kept) and _QUOTE not in lines:
-            break  # Some phones put the old mail right below their own line, with no other sign.
-        if at > limits.NEW_LINES.most:
-            break
-    return _finished("\n".join(line for line in kept if line != _QUOTE))
+    if threaded or not _is_bare(body):
+        lines = _own_lines(body, threaded)
+        if reply and _QUOTE not in lines:
+            # Some phones put the old mail right below their own line, with no other sign.
+            first = next((at for at, line in enumerate(lines) if line.strip()), 0)
+            lines = lines[: next((at for at in range(first + 1, len(lines)) if is_client_line(lines[at])), None)]
+        body = _without_keys("\n".join(line for line in lines if line != _QUOTE))
+    above, _, last = body.rstrip().rpartition("\n")
+    return (above if is_client_line(last) else body).strip()
 
 
 def top_text(body: str) -> str:
@@ -40,54 +37,56 @@ def top_text(body: str) -> str:
     ends = (at for at, line in enumerate(lines) if line == _QUOTE or is_client_line(line))
     lines = lines[: next(ends, None)]
     ends = (at for at in range(len(lines)) if starts_trimmed_signature(lines, at))
-    return _finished("\n".join(lines[: next(ends, None)]))
+    return _without_keys("\n".join(lines[: next(ends, None)])).strip()
 
 
 def _is_bare(body: str) -> bool:
     """A quick test that spares most posts the search line by line."""
-    lowered = body.lower()
-    signs = ">" in body or "@" in body or "mbk" in lowered or "above" in lowered
-    return not signs and not _DIVIDER_LINE.search("\n" + body)
+    if ">" in body or "@" in body or len(body) > limits.NEW_LINES.most:
+        return False
+    lowered = body.encode().lower()
+    return b"mbk" not in lowered and b"above" not in lowered and not _DIVIDER_LINE.search("\n" + body)
 
 
-def _finished(text: str) -> str:
-    if "mbk" in text.lower():  # A key that was pasted in has done its work, and must not travel with the words.
-        lines = ((line, KEY.sub("", line)) for line in text.split("\n"))
-        text = "\n".join(rest for line, rest in lines if rest == line or any(map(str.isalnum, rest)))
-    return text.strip()
+def _without_keys(text: str) -> str:
+    """A key that was pasted in has done its work, and must not travel on with the words."""
+    if "mbk" not in text.lower():
+        return text
+    lines = ((line, KEY.sub("", line)) for line in text.split("\n"))
+    return "\n".join(rest for line, rest in lines if rest == line or any(map(str.isalnum, rest)))
 
 
 def _own_lines(body: str, threaded: bool) -> list[str]:
-    """The lines above the quoted mail and the footer, less attributions, with one `>` for each inline quote."""
+    """The lines above the old mail and the footer, less attributions, with one `>` for each marked quote."""
     marker = find_marker(body)
-    lines = _QUOTED_LINES.sub("\n" + _QUOTE, "\n" + body[:marker]).split("\n")[1:]
+    lines = _QUOTED_LINES.sub("\n" + _QUOTE, "\n" + body[:marker].rstrip("\n")).split("\n")[1:]
     if marker is not None:
-        lines = _above_letter(lines)
-    threaded = threaded or marker is not None
-    kept: list[str] = []
-    for at, line in enumerate(lines[: limits.NEW_LINES.most]):
-        if starts_footer(lines, at):
-            return kept
-        if _starts_old_mail(lines, at, threaded):
-            return _without_rule(kept)
-        kept.append(line)
-        start, certainty = attribution_ending(lines, at)
-        if not certainty:
-            continue
-        if _next_line(lines, at) == _QUOTE:
-            if threaded or certainty >= Certainty.LIKELY:
-                kept[start - at - 1 :] = [""] * (at + 1 - start)
-        elif threaded and certainty == Certainty.SURE:
-            return _without_rule(kept[:start])
-    return kept
+        lines, threaded = _above_letter(lines), True
+    at = 0
+    while at < len(lines) and not starts_footer(lines, at):
+        limits.NEW_LINES.check(at)
+        start, end, certainty = _introduction(lines, at, threaded)
+        if certainty and _next_line(lines, end) == _QUOTE and (threaded or certainty >= Certainty.LIKELY):
+            start = _rule_above(lines, start) if end > at else start
+            lines[start : end + 1] = [""] * (end + 1 - start)
+        elif certainty == Certainty.SURE and (threaded or end > at):
+            # The old mail has no marks, so there is no telling where it ends.
+            return lines[: _rule_above(lines, start)]
+        at += 1
+    return lines[:at]
 
 
-def _starts_old_mail(lines: list[str], at: int, threaded: bool) -> bool:
+def _introduction(lines: list[str], at: int, threaded: bool) -> tuple[int, int, Certainty]:
+    """The first and last line of whatever introduces a quote here: a title, a block of headers or an attribution."""
     line = lines[at]
-    if ("--" in line or "__" in line or "==" in line or ":" in line) and is_title(line):
-        below = _next_line(lines, at)
-        return below != _QUOTE and (threaded or "@" in "".join(lines[at : at + 6]))
-    return threaded and (":" in line or "：" in line) and starts_header_block(lines, at)
+    has_colon = ":" in line or "：" in line
+    if (has_colon or "--" in line or "__" in line or "==" in line) and is_title(line):
+        below = next((n for n in range(at + 1, min(at + 4, len(lines))) if lines[n].strip()), at)
+        return at, header_block_end(lines, below) or at, Certainty.SURE
+    if has_colon and threaded and (end := header_block_end(lines, at)) is not None:
+        return at, end, Certainty.SURE
+    start, certainty = attribution_ending(lines, at)
+    return start, at, certainty
 
 
 def _next_line(lines: list[str], at: int) -> str:
@@ -96,20 +95,21 @@ def _next_line(lines: list[str], at: int) -> str:
 
 def _above_letter(lines: list[str]) -> list[str]:
     """Drop what introduces a quoted letter of ours. So near the marker, little evidence is needed."""
-    while lines and not any(map(str.isalnum, lines[-1])):
+    quoted = lines[-1] == _QUOTE
+    while lines and (lines[-1] == _QUOTE or not lines[-1].strip(" \t\xa0#*|") or is_rule(lines[-1])):
         lines.pop()
-    for at in range(max(len(lines) - 10, 0), len(lines)):
-        if starts_header_block(lines, at, above_letter=True):
-            return _without_rule(lines[:at])
-    if lines:
-        start, certainty = attribution_ending(lines, len(lines) - 1)
-        if certainty or is_title(lines[-1]):
-            return _without_rule(lines[:start])
-    return lines
+    for at in range(max(len(lines) - LONGEST_BLOCK, 0), len(lines)):
+        if header_block_end(lines, at, above_letter=True) is not None:
+            return lines[: _rule_above(lines, at)]
+    if not lines or OUR_WORDS().match(last := lines[-1].strip()):
+        return lines
+    start, certainty = attribution_ending(lines, len(lines) - 1)
+    foreign = (quoted and last.endswith((":", "："))) or (ADDRESS().search(last) and is_dated(last))
+    return lines[: _rule_above(lines, start)] if certainty or foreign else lines
 
 
-def _without_rule(lines: list[str]) -> list[str]:
-    """Drop the rule that a client draws above the old mail."""
-    while lines and (not lines[-1].strip() or is_rule(lines[-1])):
-        lines.pop()
-    return lines
+def _rule_above(lines: list[str], start: int) -> int:
+    """Where the rule that a client draws above the old mail begins, or else `start`."""
+    above = range(start - 1, max(start - 5, -1), -1)
+    nearest = next((at for at in above if lines[at].strip()), None)
+    return nearest if nearest is not None and is_rule(lines[nearest]) else start

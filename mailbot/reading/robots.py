@@ -1,5 +1,7 @@
 """Mail that no person wrote: bounces, automatic replies and digests. `Precedence: list` or `bulk` is no sign of it."""
 
+import re
+
 from mailbot.reading.message import Message
 from mailbot.reading.patterns import lazy
 from mailbot.reading.subject import Subject
@@ -24,56 +26,76 @@ _TELLTALES: dict[str, tuple[str, ...] | None] = {
     "precedence": ("auto_reply", "auto-reply"),
     "x-precedence": ("auto_reply", "auto-reply"),
 }
-_DAEMONS = ("mailer-daemon", "mailer_daemon", "mailerdaemon", "mail-daemon", "postmaster", "post_master", "mdaemon")
-_SERVICES = ("-bounces", "-request", "-admin", "-owner", "+owner", "+help", "noreply", "no-reply", "sympa")
+_DAEMON = re.compile(r"(?:mail(?:er)?[-_.]?daemon|mdaemon|post_?master)(?:[-+][^@]*)?@")
+_DAEMON_NAME = lazy(r"<> | mail(?:er)?[-_.\ ]?daemon | ^\W*postmaster\W*$ | mail\ delivery\ (?:sub)?s(?:ystem|ervice)")
+_SERVICES = ("-bounces", "-request", "-admin", "-owner", "+owner", "+help", "noreply", "no-reply", "sympa", "staff")
+_REPORTS = ("multipart/report", "message/delivery-status", "message/feedback-report")
 _AWAY = lazy(
-    r"""(?: auto(?:matic|mated)?[-\ ]?(?:reply|respons?e?) | auto | out\ of\ (?:the\ )?office (?:\ auto-?reply|\ reply)?
+    r"""(?: auto(?:matic|mated)?[-\ ]?(?:reply|respons?e?) | auto | out\ of\ (?:the\ )?office (?:\ (?:auto-?)?reply)?
       | automatische?\ antwo+r[td] | abwesenheits?(?:notiz|nachricht) | abwesend | afwezig | réponse\ automatique
-      | respuesta\ automática | resposta\ automática | risposta\ automatica | fuori\ sede | automatiskt?\ svar | autosvar
-      | automaattinen\ vastaus | odpowiedź\ automatyczna | automatyczna\ odpowiedź | automatická\ odpověď
+      | respuesta\ automática | resposta\ automática | risposta\ automatica | fuori\ sede | automatiskt?\ svar
+      | autosvar | automaattinen\ vastaus | odpowiedź\ automatyczna | automatyczna\ odpowiedź | automatická\ odpověď
       | automatikus\ válasz | otomatik\ yanıt | автоматический\ ответ | автоответ | αυτόματη\ απάντηση
-      | 自動応答 | 自動返信 | 自动回复 | 自动答复 | 自動回覆 | 자동\ ?(?:회신|응답) ) \ ?:"""
+      | 自動応答 | 自動返信 | 自动回复 | 自动答复 | 自動回覆 | 자동\ ?(?:회신|응답) ) (?:\ re)? \ ?:"""
 )
 _FAILED = lazy(
-    r"""undeliver(?:able|ed) | returned\ mail | failure\ notice | (?:e?mail\ |message\ )?delivery\ (?:has\ )?fail
-      | delivery\ status\ notification | non-?delivery | mail\ system\ error | (?:mail|message)\ (?:could\ )?not\ (?:be\ )?deliv
-      | unzustellbar | non\ remis | no\ se\ puede\ entregar | non\ recapitabile | onbestelbaar | não\ é\ possível\ entregar
-      | не\ удается\ доставить | メールエラー | 配信不能 | 系统退信"""
+    r"""undeliver(?:able|ed) | returned\ mail | failure\ notice | (?:e?mail\ |message\ )?delivery\ (?:has\ )?fail\w*
+      | delivery\ status\ notification | non-?delivery | mail\ system\ error | complaint\ about\ message
+      | (?:mail|message)\ (?:could\ )?not\ (?:be\ )?delivered | unzustellbar | non\ remis | no\ se\ puede\ entregar
+      | non\ recapitabile | onbestelbaar | não\ é\ possível\ entregar | не\ удается\ доставить
+      | メールエラー | 配信不能 | 系统退信"""
 )
 _DELAYED = lazy(r"delay | warning: | still\ being\ retried | not\ yet\ been\ delivered")
 _DIGEST = lazy(
-    r"""digest,\ vol\ \d+,\ issue\ \d | ^digest\ (?:for|of)\ \S+@ | ^digest\ (?:\#|number\ )\d | \ digest\ \d+\ \w+\ \d{4}
-      | ^abridged\ summary\ of\ \S+@ | nachrichtensammlung,\ band\ \d | ,\ vol\ \d+,\ (?:parution|envío)\ \d"""
+    r"""digest,\ vol\ \d+,\ issue\ \d | ^digest\ (?:for|of)\ \S+@ | ^digest\ (?:\#|number\ )\d
+      | \ digest\ \d+\ \w+\ \d{4} | ^abridged\ summary\ of\ \S+@ | nachrichtensammlung,\ band\ \d
+      | ,\ vol\ \d+,\ (?:parution|envío)\ \d"""
 )
 
 
 def is_automatic(message: Message, subject: Subject, sender: str | None) -> bool:
-    headers = message.headers
-    for name in _TELLTALES.keys() & headers.keys():
-        value, telling = headers.first(name).partition(";")[0].strip().lower(), _TELLTALES[name]
+    return (
+        _has_telltale(message)
+        or _has_null_sender(message)
+        or _is_daemon(message, sender)
+        or _is_report(message)
+        or _is_robots_subject(message, subject, sender)
+    )
+
+
+def _has_telltale(message: Message) -> bool:
+    for name in _TELLTALES.keys() & message.headers.keys():
+        value, telling = message.headers.first(name).partition(";")[0].strip().lower(), _TELLTALES[name]
         if value in telling if telling else value.partition(" ")[0] not in ("no", "false"):
             return True
-    if message.root.content_type == "multipart/report" or _is_daemon(message, sender) or _has_null_sender(message):
-        return True
-    if sender and sender.partition("@")[0].endswith(_SERVICES) and "x-mlserver" in headers:
-        return True
-    # A list replaces the null sender, and may drop the headers too. A player's own post begins with the name instead.
-    if ":" in subject.rest[:40] and _AWAY().match(subject.rest):
-        return True
-    return not subject.reply and not subject.tags and _says_failed(subject, sender)
+    return False
 
 
-def _says_failed(subject: Subject, sender: str | None) -> bool:
-    """A person may write "Delivery failed?" too, so the words count before a colon or from an unattended address."""
-    unattended = not sender or sender.partition("@")[0].endswith(_SERVICES)
-    return (unattended or ":" in subject.rest) and bool(_FAILED().match(subject.rest))
+def _is_report(message: Message) -> bool:
+    """A report deeper down is one that a person forwarded."""
+    root = message.root
+    return root.content_type in _REPORTS or any(part.content_type in _REPORTS for part in root.children)
+
+
+def _is_robots_subject(message: Message, subject: Subject, sender: str | None) -> bool:
+    """A list replaces the null sender and may drop the headers, so the subject can be the only sign.
+
+    A person may write "Delivery failed?" too, so the words count only before a colon or from an unattended address.
+    """
+    if not sender or sender.partition("@")[0].endswith(_SERVICES):
+        # fml marks its own notices and the posts that it passes on with the same header.
+        return "x-mlserver" in message.headers or bool(_FAILED().match(subject.rest) or _AWAY().match(subject.rest))
+    words, colon, _ = subject.rest.partition(":")
+    if subject.reply or not colon or words[-1:].isdigit():
+        return False
+    return bool(_AWAY().match(subject.rest) or _FAILED().fullmatch(words.rstrip()))
 
 
 def _is_daemon(message: Message, sender: str | None) -> bool:
-    if sender:
-        return sender.startswith(_DAEMONS)
+    if sender and _DAEMON.match(sender):
+        return True
     written = message.headers.first("from").lower()
-    return "<>" in written or any(daemon in written for daemon in _DAEMONS)
+    return (not sender or "deliver" in written or "daemon" in written) and bool(_DAEMON_NAME().search(written[:300]))
 
 
 def _has_null_sender(message: Message) -> bool:

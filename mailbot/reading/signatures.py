@@ -3,11 +3,12 @@
 from mailbot.reading.patterns import lazy
 
 _SENT_FROM = r"""
-    sent\ (?:from|with|via|using) | get | download | (?:von|gesendet\ (?:von|mit)) | envoyé\ (?:de|depuis|à\ partir|avec)
-  | (?:télécharger|obtenir) | enviad[oa]\ (?:desde|de|do|a\ partir|con|pelo) | obtener | obter | baixe
-  | inviato\ (?:da|dal|con) | scarica | ottieni | (?:verzonden|verstuurd)\ (?:vanaf|met|vanuit|via) | skickat\ från
-  | hämta | sendt\ fra | hent | lähetetty | wysłane\ z | pobierz | odesláno\ z | отправлено\ (?:с|из) | надіслано\ з
+    sent\ (?:from|with|via|using) | von | gesendet\ (?:von|mit) | envoyé\ (?:de|depuis|à\ partir\ de|avec)
+  | enviad[oa]\ (?:desde|de|do|a\ partir|con|pelo) | inviato\ (?:da|dal|con) | skickat\ från | sendt\ fra
+  | (?:verzonden|verstuurd)\ (?:vanaf|met|vanuit|via) | lähetetty | wysłane\ z | odesláno\ z
+  | отправлено\ (?:с|из) | надіслано\ з
 """
+_GET = r"get | download | télécharge[rz] | obtenir | obtener | (?:obter|baixe)\ o | scarica | ottieni | hämta | hent"
 _DEVICE = r"""
     i(?:phone|pad|pod)\w{0,9} | android | blackberry | samsung | galaxy | huawei | xiaomi | pixel | xperia | nokia
   | (?:smart|windows\ |cell\ ?)?phone | mobile | tablet | téléphone | móvil | celular | telefon\w{0,4} | handy
@@ -15,8 +16,9 @@ _DEVICE = r"""
 """
 _CLIENT_LINE = lazy(
     rf"""[\s*_(-]{{0,5}}
-    (?: (?!get|download) (?:{_SENT_FROM}) (?:\ [\w’'.-]+){{0,4}}? \ (?:{_DEVICE}) (?:[\ -][\w®™.-]+){{0,5}} [®™.]?
-      | (?:{_SENT_FROM}) \ outlook (?:\ \w+){{0,3}}
+    (?: (?:{_SENT_FROM}) (?:\ [\w’'.,-]+){{0,4}}? \ (?:{_DEVICE}) (?:[\ -][\w®™.-]+){{0,5}} [®™.]?
+      | (?:{_SENT_FROM}|{_GET}) \ outlook (?:\ \w+){{0,3}}
+      | sent\ from\ my (?:\ [\w-]+){{1,3}}
       | outlook\ (?:for|für|voor)\ \w+ \ (?:beziehen|herunterladen|downloaden)
       | (?:iphone|ipad) \S{{0,12}}? \ ? (?:から送信|에서\ 보냄|gönderildi) | 나의\ iphone에서\ 보냄
       | (?:发自我的|從我的|从我的) \ ? \w{{1,20}} (?:\ ?傳送)? )
@@ -28,6 +30,7 @@ _LIST_WORDS = lazy(
       | -(?:leave|request)@ | mailingliste | liste\ de\ diffusion | lista\ de\ (?:correo|discussão) | désabonner"""
 )
 _REACHABLE = lazy(r"\w@\w | https?://")
+_MAILMAN_RULE = "_" * 47
 _LONGEST_FOOTER = 15
 _LONGEST_SIGNATURE = 6
 
@@ -48,9 +51,11 @@ def starts_footer(lines: list[str], at: int) -> bool:
         return True
     if not line.startswith(("--", "__", "==", "-=", "_.")) or not _DIVIDER().fullmatch(line.rstrip()):
         return False
-    below = [line for line in lines[at + 1 : at + 1 + _LONGEST_FOOTER] if line.strip()]
+    below = [line[:200] for line in lines[at + 1 : at + 1 + _LONGEST_FOOTER] if line.strip()]
+    if line == _MAILMAN_RULE and at + _LONGEST_FOOTER >= len(lines) and _REACHABLE().search("\n".join(below)):
+        return True
     # The list's words must come at once, or a scene break near the end would pass for the start of the footer.
-    return bool(below and _LIST_WORDS().search(below[0][:200])) and is_list_footer("\n".join(below)[:1999])
+    return bool(below and _LIST_WORDS().search(below[0]) and _REACHABLE().search("\n".join(below)))
 
 
 def starts_trimmed_signature(lines: list[str], at: int) -> bool:

@@ -20,11 +20,11 @@ _WARNINGS = frozenset(
 )
 _LEAD = re.compile(
     r"""\ ?(?: \[ (?P<tag> [^\[\]]{0,200}+ ) \]
-            | (?P<word> [^\W\d_]{1,12}+ ) \.? \ ? (?: \[\d{1,4}\] | \(\d{1,4}\) | [\^*]?\d{1,4} )? \ ?:
+            | (?P<word> [^\W\d_]{1,12}+ ) \.? \ ? (?: \[\d{1,4}\] | \(\d{1,4}\) | [\^*]\d{1,4} )? \ ?:
             | (?: \*{1,5} | [{(] ) \ ? (?i: spam|external ) \?? \ ? (?: \*{1,5} | [})] ) )""",
     re.VERBOSE,
 )
-_NUMBERED = re.compile(r"(.*[^\d :#])[ :#]+\d+")
+_NUMBERED = re.compile(r"(.*[^ :#])[ :#]+\d+")
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _TIME = r"\d{1,3} (?: (?: [:h]\d{1,3} (?:[:.]\d{1,3})? | \.\d\d ) (?:\ ?[ap]\.?m\b\.?)? | \ ?[ap]\.?m\b\.? )"
@@ -54,10 +54,10 @@ class Subject:
 
 
 def read_subject(line: str) -> Subject:
-    line = decode_words(line)[: limits.SUBJECT.most + 1]
+    line = decode_words(line)
     if not line.isprintable():
         line = line.encode(errors="replace").decode().translate(_CONTROLS)
-    line = " ".join(line.split())
+    line = " ".join(line.split())[: limits.SUBJECT.most + 1]
     reply, tags, rest = _read_lead(plain(line))
     titles = [forms[-1] for forms in tags if not _is_warning(forms[-1])]
     character, stamp = _read_action(rest)

@@ -1,0 +1,133 @@
+"""Feed damaged mail to the reader, and fail on any exception but a refusal or any input that takes over a second.
+
+Usage: fuzz_reading.py SECONDS [--seed N] [MORE.eml ...]
+"""
+
+import argparse
+import random
+import sys
+import tempfile
+import time
+import traceback
+from contextlib import suppress
+from email.message import EmailMessage
+from pathlib import Path
+
+from mailbot.reading import MARKER, Refused, read_mail, read_subject
+
+KEY = "mbkabcdefgh234567ab"
+SUBJECT = "Re[2]: [EXT] [Tide 12] Renée - 03/04/21-10:00:05 - the pier"
+TEXT = f"""She dives. \nAction: Wits\n>From here\n---\nSent from my iPhone
+
+On Thu, 4 Mar 2021 at 10:02, Bot <
+bot@home.test> wrote:
+> Old words
+
+-----Original Message-----
+From: Bot <bot@home.test>
+Sent: 4 March 2021 10:02
+Subject: [Tide] Draft ({KEY})
+
+##- {MARKER} - {KEY} -##
+"""
+HTML = f'<style>a{{}}</style><p class=x>One&nbsp;<br></p><pre>{TEXT}</pre><hr><blockquote type="cite">Old</blockquote>'
+# Pieces that mean something to some stage of the reader.
+TOKENS = [
+    *"\n\r\0\t<>\"'()[]:;,@=-_*#&\\/.1é\u200e：",
+    *("=?", "?=", "=?utf-8?b?", "=?utf-16?q?a?=", "<!--", "<div>", "</p>", "<br>", "<pre>", "<style", "&#1", '="'),
+    *(" ", "\n\n", "\n ", "\n> ", "\n-- \n", "\n--", "\n---", "Re: ", "[a]", "10:00 ", "1/1/", "a@b.c ", "above this "),
+    *("\nFrom: a@b.c", "\nDate: 2021 10:00", "\nA wrote:", "\n>From ", "\nContent-Type: message/rfc822\n\n", KEY),
+    *("; charset=utf-16", "; charset=hz-gb-2312", "; format=flowed", "\nContent-Transfer-Encoding: base64"),
+]
+LISTS = [
+    {},
+    {"List-Id": "<tide.lists.test>", "X-Mailman-Version": "3.3", "Reply-To": "a@b.test"},
+    {"List-Post": "<mailto:tide@lists.test>", "X-Mailman-Version": "2.1", "Cc": "Wren <a@b.test>, c@d.test"},
+    {"List-Id": "<tide.lists.test>", "X-Google-Group-Id": "1", "X-Original-From": "a@b.test", "Return-Path": "<>"},
+]
+
+
+def seeds() -> list[bytes]:
+    mails = []
+    for headers in LISTS:
+        for shape in ("8bit", "base64", "quoted-printable", "html", "alternative", "wrapped"):
+            mail = EmailMessage()
+            for name, value in ({"From": "Wren via Tide <tide@lists.test>", "Subject": SUBJECT} | headers).items():
+                mail[name] = value
+            fill(mail, shape)
+            for number, part in enumerate(mail.walk()):
+                if part.get_content_maintype() == "multipart":
+                    part.set_boundary(f"cut{number}")
+            mails.append(bytes(mail))
+    return mails
+
+
+def fill(mail: EmailMessage, shape: str) -> None:
+    if shape == "html":
+        mail.set_content(HTML, subtype="html", cte="8bit")
+    elif shape == "alternative":
+        mail.set_content(TEXT)
+        mail.add_alternative(HTML, subtype="html")
+    elif shape == "wrapped":
+        fill(inner := EmailMessage(), "alternative")
+        mail.add_attachment(inner)
+    else:
+        mail.set_content(TEXT, cte=shape)
+
+
+def mutate(data: bytes, chance: random.Random) -> bytes:
+    for _ in range(chance.randint(1, 5)):
+        at = chance.randint(0, len(data))
+        end = at + chance.choice((0, 0, 1, 5, 40))
+        piece = chance.choice(
+            ("".join(chance.choices(TOKENS, k=chance.randint(1, 3))).encode(), chance.randbytes(2), data[at:end], b"")
+        )
+        # Long runs are what expose a pattern that takes quadratic time.
+        repeats = chance.choices((1, 30, 3000, 60_000), weights=(200, 20, 4, 1))[0]
+        data = data[:at] + piece * repeats + data[end:]
+    return data
+
+
+def read(data: bytes, as_subject: bool) -> None:
+    if as_subject:
+        read_subject(data.decode(errors="surrogateescape")).line.encode()
+        return
+    texts = None
+    with suppress(Refused):
+        mail = read_mail(data)
+        texts = mail.text + mail.whole + mail.subject.line
+    if texts is not None:
+        assert b"\0" not in (texts + mail.top).encode()
+
+
+def fail(data: bytes, why: str) -> None:
+    with tempfile.NamedTemporaryFile(prefix="fuzz-", suffix=".eml", delete=False) as file:
+        file.write(data)
+    sys.exit(f"{why}\nThe input is in {file.name}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("seconds", type=float)
+    parser.add_argument("files", nargs="*", type=Path, help="more mail to start from")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    chance, mails = random.Random(options.seed), seeds() + [path.read_bytes() for path in options.files]
+    count, slowest, deadline = 0, 0.0, time.monotonic() + options.seconds
+    while time.monotonic() < deadline:
+        count += 1
+        as_subject = count % 4 == 0
+        data = mutate(SUBJECT.encode() if as_subject else chance.choice(mails), chance)
+        began = time.process_time()
+        try:
+            read(data, as_subject)
+        except Exception:
+            fail(data, traceback.format_exc())
+        slowest = max(slowest, time.process_time() - began)
+        if slowest > 1:
+            fail(data, f"One input took {slowest:.1f} s.")
+    print(f"{count:,} inputs, no exception; the slowest took {slowest * 1000:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()

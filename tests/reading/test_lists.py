@@ -1,0 +1,73 @@
+import pytest
+
+from tests.reading.samples import ACTION, LIST, multipart, part, raw, read
+
+WREN, MOSS, TIDE = "wren@home.test", "moss@home.test", "tide@lists.test"
+REWRITTEN = LIST | {"From": f"Wren via Tide <{TIDE}>"}
+MAILMAN_3 = REWRITTEN | {"X_Mailman_Version": "3.3.9"}
+MAILMAN_2 = REWRITTEN | {"X_Mailman_Version": "2.1.39", "X_BeenThere": TIDE}
+SYMPA = REWRITTEN | {"X_Sequence": "12"}
+GOOGLE = REWRITTEN | {"X_Google_Group_Id": "1"}
+FOOTER = part("text/plain", f"Tide mailing list: write to tide-leave@{TIDE[5:]}")
+
+
+@pytest.mark.parametrize(
+    ("headers", "author"),
+    [
+        (LIST | {"Reply_To": MOSS, "X_Original_From": MOSS}, WREN),
+        (MAILMAN_3 | {"X_MailFrom": [MOSS, WREN], "Reply_To": f"{MOSS}, {WREN}", "X_Original_From": MOSS}, WREN),
+        (MAILMAN_3 | {"X_MailFrom": WREN, "Reply_To": TIDE, "Cc": WREN}, WREN),
+        (MAILMAN_3 | {"X_MailFrom": "srs@relay.test", "Reply_To": WREN}, None),
+        (MAILMAN_3 | {"From": TIDE, "Reply_To": TIDE, "X_Original_From": MOSS}, None),
+        (MAILMAN_2 | {"Reply_To": TIDE, "Cc": WREN}, WREN),
+        (MAILMAN_2 | {"Reply_To": f"{MOSS}, Wren <{WREN}>"}, WREN),
+        (MAILMAN_2 | {"Reply_To": f"Wren <{MOSS}>, Wren <{WREN}>"}, None),
+        (MAILMAN_2 | {"From": TIDE, "Cc": MOSS}, None),
+        (SYMPA | {"X_Original_From": f"Wren <{WREN}>", "Reply_To": MOSS}, WREN),
+        (SYMPA | {"X_Original_From": [MOSS, WREN]}, None),
+        (SYMPA | {"X_Original_From": WREN, "X_Mailman_Version": "3.3.9", "X_MailFrom": MOSS, "Cc": MOSS}, None),
+        (GOOGLE | {"X_Original_From": WREN, "X_Original_Sender": WREN}, WREN),
+        (GOOGLE | {"X_Original_From": MOSS, "X_Original_Sender": WREN}, None),
+        ({"List_Id": "<tide.groups.io>", "From": "wren=home.test@groups.io"}, WREN),
+        ({"List_Id": "<tide.crew.groups.io>", "From": "wren=home.test@groups.io"}, WREN),
+        (LIST | {"From": "wren=home.test@elsewhere.test"}, "wren=home.test@elsewhere.test"),
+    ],
+)
+def test_the_author_behind_the_list(headers, author):
+    mail = read(**headers)
+    assert (mail.author, mail.doubt is None, mail.via_list) == (author, author is not None, True)
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"List_Id": "Tide v1.2 <Tide.lists.test>", "List_Post": "NO"},
+        {"List_Id": "<other.name.test>", "List_Post": f"<https://lists.test/post>, <mailto:{TIDE}?subject=x>"},
+        {"Mailing_List": f"list {TIDE}; contact tide+owners@lists.test"},
+    ],
+)
+def test_the_posting_address(headers):
+    assert read(**headers).lists == {TIDE}
+
+
+def test_a_moved_message_id():
+    assert read(**LIST, X_Orig_Message_Id="<first@home>").message_id == "<first@home>"
+
+
+def test_a_wrapped_post_reads_as_the_post():
+    inner = part("message/rfc822", raw("Ebb", Message_ID="<inner@home>", X_Mailbot_Letter="resolution").decode())
+    mail = read(**multipart("mixed", inner, FOOTER), **MAILMAN_3)
+    assert (mail.author, mail.message_id, mail.text, mail.own) == (WREN, "<inner@home>", "Ebb", True)
+
+
+def test_an_attached_mail_is_not_a_wrapped_post():
+    parts = part("text/plain", "Look."), part("message/rfc822", raw("Ebb", From=MOSS).decode()), FOOTER
+    mail = read(**multipart("mixed", *parts), **MAILMAN_3, X_MailFrom=WREN, Reply_To=WREN)
+    assert (mail.author, mail.text) == (WREN, "Look.")
+
+
+def test_digests():
+    assert read(**multipart("digest", "\n" + raw().decode()), **LIST).digest
+    assert read(subject="Tide Digest, Vol 3, Issue 9", **LIST).digest
+    assert not read(subject="Re: Tide Digest, Vol 3, Issue 9", **LIST).digest
+    assert not read(subject=f"{ACTION} - time to digest", **LIST).digest
