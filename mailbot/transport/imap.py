@@ -44,6 +44,8 @@ class Mailbox:
         self._settings = settings
         self._junk = settings.junk_folder
         self._read_to: Bookmark | None = None  # in the inbox
+        # What IDLE last told of the inbox. It spares opening it again, which makes a Maildir server scan every file.
+        self._woken: tuple[int, Listed | None] | None = None
 
     def __enter__(self) -> Self:
         with self._explaining():
@@ -76,19 +78,21 @@ class Mailbox:
 
     def wait(self, seconds: float) -> None:
         """Return when the inbox may have new mail, and after `seconds` at the latest."""
+        self._woken = None
         with self._explaining():
             validity, newest = self._session.examine(self._settings.folder)
             read_to = self._read_to or Bookmark(validity, 0)
             if validity != read_to.validity or (newest and newest.uid > read_to.uid):
                 return
-            if self._session.can_idle():
-                self._session.idle(max(0, min(seconds, LONGEST_IDLE)))
-            else:
+            if not self._session.can_idle():
                 time.sleep(max(0, min(seconds, POLL_EVERY)))
+            elif self._session.idle(max(0, min(seconds, LONGEST_IDLE))):
+                self._woken = validity, self._session.newest()
 
     def _read(self, folder: str, saved: Bookmark | None, largest: int) -> Generator[Batch, None, Bookmark]:
         junk = folder != self._settings.folder
-        validity, newest = self._session.examine(folder)
+        validity, newest = self._woken or self._session.examine(folder)
+        self._woken = None
         bookmark = saved if saved and saved.validity == validity else Bookmark(validity, 0)
         if newest is None or newest.uid <= bookmark.uid:
             if bookmark != saved:

@@ -24,6 +24,7 @@ from mailbot.transport import access
 _JUNK_NAMES = ("junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk mail", "bulk")
 _UID = re.compile(rb"[( ]UID (\d+)")
 _SIZE = re.compile(rb"RFC822\.SIZE (\d+)")
+_MAIL_EXISTS = re.compile(rb"[1-9]\d* EXISTS")
 _DATE = re.compile(rb'INTERNALDATE "([^"]*)"')
 
 
@@ -95,7 +96,11 @@ class Session:
         except imaplib.IMAP4.error as error:
             words = f'The folder "{folder}" cannot be opened ({error}). Check folder and junk_folder.'
             raise access.trouble(self._settings, words) from None
-        return status[b"UIDVALIDITY"], max(self.sizes("*"), default=None) if status[b"EXISTS"] else None
+        return status[b"UIDVALIDITY"], self.newest() if status[b"EXISTS"] else None
+
+    def newest(self) -> Listed | None:
+        """Some servers take this as an error if the open folder is empty."""
+        return max(self.sizes("*"), default=None)
 
     def sizes(self, uids: str) -> list[Listed]:
         # A line without a size is the server's news of a flag that somebody changed.
@@ -108,9 +113,9 @@ class Session:
     def contents(self, uids: str, section: str) -> list[tuple[bytes, float]]:
         """The bytes and time of arrival of each mail, in UID order."""
         found = {
-            int(uid[1]): (raw, _epoch(date[1]))
+            int(uid[1]): (raw, _arrival(line))
             for line, raw in self._fetch(uids, f"INTERNALDATE BODY.PEEK{section}")
-            if raw is not None and (uid := _UID.search(line)) and (date := _DATE.search(line))
+            if raw is not None and (uid := _UID.search(line))
         }
         return [found[uid] for uid in sorted(found)]
 
@@ -129,15 +134,15 @@ class Session:
     def can_idle(self) -> bool:
         return bool(self._client.has_capability("IDLE"))
 
-    def idle(self, seconds: float) -> None:
-        """Return when the server says anything about the open folder, or the time is up."""
+    def idle(self, seconds: float) -> bool:
+        """Wait until the server says anything about the open folder. True if it told of mail."""
         self._imap.send(b"idle IDLE\r\n")
         if b"EXISTS" in self._read_through(b"+"):
             seconds = min(seconds, 1)  # Not at once: a server that always says this would make the caller spin.
         if not self._spoke_already():
             select.select([self._imap.socket()], [], [], seconds)
         self._imap.send(b"DONE\r\n")
-        self._read_through(b"idle OK")
+        return bool(_MAIL_EXISTS.search(self._read_through(b"idle OK")))
 
     def _spoke_already(self) -> bool:
         """Whether a line is waiting in a buffer, where select() cannot see it."""
@@ -159,9 +164,14 @@ class Session:
         return before
 
 
+def _arrival(line: bytes) -> float:
+    date = _DATE.search(line)
+    try:
+        return _epoch(date[1] if date else b"")
+    except ValueError:
+        return time.time()  # A bad date must neither lose the mail nor hold up the mailbox.
+
+
 @lru_cache(maxsize=64)
 def _epoch(date: bytes) -> float:
-    try:
-        return float(parse_to_datetime(date, normalise=False).timestamp())
-    except ValueError:
-        return time.time()  # A bad date must not hold up the mailbox for ever.
+    return float(parse_to_datetime(date, normalise=False).timestamp())

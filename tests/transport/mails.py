@@ -1,0 +1,16 @@
+"""Mail for the transport to carry, and a reader that keeps its place as the bot does."""
+
+LARGEST = 1_000_000
+
+
+def mail(number, body="The gate creaks."):
+    return f"From: jimmy@example.org\r\nSubject: Post {number}\r\n\r\n{body}\r\n".encode()
+
+
+def read(mailbox, bookmarks, largest=LARGEST):
+    """The bytes of the new mail. Moves the bookmarks on."""
+    mails = []
+    for batch in mailbox.new_mail(bookmarks, largest):
+        mails += [fetched.raw for fetched in batch.mails]
+        bookmarks[batch.folder] = batch.bookmark
+    return mails
