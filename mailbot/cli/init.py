@@ -46,7 +46,7 @@ PROVIDERS = {
         ("icloud.com", "me.com", "mac.com"),
         Endpoint("imap.mail.me.com", 993),
         Endpoint("smtp.mail.me.com", 587, "starttls"),
-        "In the bot's Apple account, make an app-specific password. The IMAP user may need to be the part before the @.",
+        "In the bot's Apple account, make an app-specific password. IMAP's user may have to stop before the @.",
     ),
 }
 PROVIDER_NAMES = click.Choice([*PROVIDERS, "own"], case_sensitive=False)

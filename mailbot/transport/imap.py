@@ -122,7 +122,7 @@ class Mailbox:
     def _explaining(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, imaplib.IMAP4.error) as error:
+        except (OSError, imaplib.IMAP4.error, KeyError, ValueError) as error:  # The last two: a malformed reply.
             raise access.explained(self._settings, error) from None
 
 

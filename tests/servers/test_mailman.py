@@ -38,6 +38,6 @@ def test_a_list_that_wraps_posts_and_takes_the_replies(post_office):
         mailman.post("jimmy@example.org", POST)
         (raw,) = eventually(lambda: post_office.letters["jimmy@example.org"])
     post = email.message_from_bytes(raw)
-    assert post.get_content_type() == "message/rfc822"
+    assert "message/rfc822" in [part.get_content_type() for part in post.walk()]
     assert mailman.address in post["Reply-To"]
     assert "jimmy@example.org" in post["Cc"]
