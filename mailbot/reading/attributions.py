@@ -20,8 +20,10 @@ _TAIL = lazy(rf"\s* (?: (?:a\ |ha\ )? (?:{_WROTE}) \s* : | [^\s<]+@\S+ \s? > )")
 _OPENER = lazy(r"[\s*_-]* (?: (?:on|am|le|el|il|op|em|den|på|w\ dniu|dnia|dne|at)\b | 在 | \d )")
 ADDRESS = lazy(r"[\w.]@[\w-]+\.\w")
 _BRACKETED = lazy(r"<\s?[^\s<>@]+@ | <\s*$")
-_YEAR = lazy(r"(?<!\d) (?: 199\d | 20\d\d | \d\d?[/.]\d\d?[/.]\d\d ) (?!\d)")
+YEAR = lazy(r"(?<!\d) (?: 199\d | 20\d\d | \d\d?[/.]\d\d?[/.]\d\d ) (?!\d)")
 _TIME = lazy(r"(?<!\d) \d\d? [:.h] \d\d (?!\d)")
+# Yahoo's and Samsung's apps write their plain text with no line break around the introduction.
+_RUN_IN = lazy(rf"( >\ (?:a\ |ha\ )? (?:{_WROTE}) \s? : ) [ ]++ (?=\S) | ( -{{8}}\ [^-\n]{{5,40}}\ -{{8}} ) (?=\w)")
 # The names of orders and commands, which look like headers and may stand right above some.
 OUR_WORDS = lazy(r"(?:action|attack|defend|narration|announce|ooc|standing|as|tell|add|address|scene|request)\b")
 _ENDINGS = (":", "：", "---", "wrote", "wrote...", "작성")
@@ -33,6 +35,13 @@ class Certainty(IntEnum):
     POSSIBLE = 1  # "The mage wrote:"
     LIKELY = 2  # With an address, or a date.
     SURE = 3  # With two such signs.
+
+
+def split_run_ins(text: str) -> str:
+    """Give an introduction lines of its own."""
+    if "@" not in text or not (":  " in text or "wrote: " in text or " --------" in text):
+        return text
+    return _RUN_IN().sub(lambda found: f"{found[1]}\n" if found[1] else f"\n{found[2]}\n", text)
 
 
 def attribution_ending(lines: list[str], end: int) -> tuple[int, Certainty]:
@@ -47,7 +56,7 @@ def attribution_ending(lines: list[str], end: int) -> tuple[int, Certainty]:
     if OUR_WORDS().match(text):
         return end, Certainty.NONE
     verb, address = bool(_VERB().search(text)), bool(ADDRESS().search(text))
-    year, time = bool(_YEAR().search(text)), bool(_TIME().search(text))
+    year, time = bool(YEAR().search(text)), bool(_TIME().search(text))
     if (address and (verb or year or time)) or (verb and year and time):
         return start, Certainty.SURE
     if address or (year and (time or verb)) or (verb and time):
@@ -67,7 +76,7 @@ def _unwrapped(lines: list[str], end: int) -> int:
         line, below = lines[at].strip(), " ".join(lines[start : end + 1])
         if not line or line[0] == ">" or len(line) > LONGEST_LINE or _is_whole(below):
             break
-        dated = _YEAR().search(line) or _TIME().search(line)
+        dated = YEAR().search(line) or _TIME().search(line)
         opens = dated and line[-1] not in ".!?" and (_OPENER().match(line) or (len(line) > 50 and is_dated(line)))
         if opens or _BRACKETED().search(line) or (at == start - 1 and _TAIL().match(below)):
             start = at
@@ -75,8 +84,8 @@ def _unwrapped(lines: list[str], end: int) -> int:
 
 
 def _is_whole(text: str) -> bool:
-    return bool(_YEAR().search(text) and (ADDRESS().search(text) or _VERB().search(text)))
+    return bool(YEAR().search(text) and (ADDRESS().search(text) or _VERB().search(text)))
 
 
 def is_dated(text: str) -> bool:
-    return bool(_YEAR().search(text) and _TIME().search(text))
+    return bool(YEAR().search(text) and _TIME().search(text))

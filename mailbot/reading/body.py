@@ -2,6 +2,7 @@
 
 import re
 from itertools import groupby
+from typing import NamedTuple
 
 from mailbot.reading import limits
 from mailbot.reading.headers import decode
@@ -17,6 +18,12 @@ _SEALED = "The mail is encrypted, or sealed inside its signature. Send it as ord
 _ESCAPED_FROM = re.compile(r"^(>(?!From )[^ >\n].*\n(?:>.*\n?)*+)|^>(?=From )(?!.*\n>(?!From )[^ >\n])", re.MULTILINE)
 
 
+class _Source(NamedTuple):
+    text: str
+    is_html: bool
+    parameters: dict[str, str]
+
+
 def read_body(message: Message, *, threaded: bool, via_list: bool) -> str:
     """`threaded` says that the mail answers another, so that an unlabelled <blockquote> is a quote."""
     if message.broken:
@@ -24,11 +31,14 @@ def read_body(message: Message, *, threaded: bool, via_list: bool) -> str:
     root = message.root
     # A multipart mail whose boundary never comes is shown as it stands.
     parts = [root] if not root.children and root.content_type.startswith("multipart/") else _shown(root)
-    texts = [_text(message, part, threaded) for part in parts]
+    limits.TEXT_BYTES.check(sum(part.encoded_size or 0 for part in parts))
+    sources = [_decoded(message, part) for part in parts]
+    _check_sizes(sources)
+    texts = [_as_text(source, threaded) for source in sources]
     if via_list and len(texts) > 1 and "\n>" not in texts[-1] and is_list_footer(texts[-1]):
         texts.pop()
     text = "\n".join(texts)
-    _check(text)
+    limits.BODY.check(len(text))
     return _unsigned(text) if text.startswith(_ARMOUR) else text
 
 
@@ -51,25 +61,34 @@ def _preference(parts: list[Part]) -> tuple[bool, bool]:
     return len(parts) == 1 and (parts[0].encoded_size or 0) <= len("\r\n"), parts[0].content_type == "text/html"
 
 
-def _text(message: Message, part: Part, threaded: bool) -> str:
+def _decoded(message: Message, part: Part) -> _Source:
     content = message.content(part)
     if content is None:
         raise Refused("The mail's text is damaged: its transfer encoding cannot be undone.")
     parameters = (message.headers if part is message.root else headers_of(part)).parameters()
     text = decode(content, parameters.get("charset", ""))
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").replace("\ufeff", "")
-    if part.content_type == "text/html":
+    return _Source(text, part.content_type == "text/html", parameters)
+
+
+def _check_sizes(sources: list[_Source]) -> None:
+    """The limits are on all the parts together."""
+    characters = lines = tags = 0
+    for text, is_html, _ in sources:
+        limits.BODY_LINES.check(lines := lines + text.count("\n"))
+        if is_html:
+            limits.TAGS.check(tags := tags + text.count("<") + text.count("&"))
+        else:
+            limits.BODY.check(characters := characters + len(text))
+
+
+def _as_text(source: _Source, threaded: bool) -> str:
+    text, is_html, parameters = source
+    if is_html:
         return html_to_text(text, threaded)
-    _check(text)
     if ">From " in text:
         text = _ESCAPED_FROM.sub(lambda found: found[1] or "", text)
     return _unflow(text, parameters.get("delsp") == "yes") if parameters.get("format") == "flowed" else text
-
-
-def _check(text: str) -> None:
-    if len(text) > limits.BODY_LINES.most:
-        limits.BODY.check(len(text))
-        limits.BODY_LINES.check(text.count("\n"))
 
 
 def _unflow(text: str, delete_space: bool) -> str:

@@ -5,7 +5,7 @@ A letter in a story has such lines too, but no mail address and no modern date a
 
 from typing import NamedTuple
 
-from mailbot.reading.attributions import ADDRESS, LONGEST_LINE, OUR_WORDS, is_dated
+from mailbot.reading.attributions import ADDRESS, LONGEST_LINE, OUR_WORDS, YEAR, is_dated
 from mailbot.reading.keys import KEY
 from mailbot.reading.patterns import lazy
 
@@ -28,6 +28,7 @@ _SENDER = lazy(
     r"from|von|de|da|van|fra|från|frá|od|от|від|lähettäjä|feladó|kimden|de\ la|από|מאת|من|dari|từ"
     r"|发件人|寄件者|寄件人|差出人|送信者|보낸\ ?사람"
 )
+_SENT = lazy(r"sent|gesendet|envoyé(?:\ le)?|enviad[oa](?:\ el|\ em)?|inviato|verzonden|sendt|skickat|отправлено")
 _DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c"))
 LONGEST_BLOCK = 14
 
@@ -55,14 +56,15 @@ def header_block_end(lines: list[str], start: int, *, above_letter: bool = False
     fields = _fields(lines, start)
     if not fields:
         return None
-    values = " ".join(field.value for field in fields)
     sender = any(_SENDER().fullmatch(field.name) for field in fields)
     if not _opens_block(fields, sender):
         return None
-    signs = sender + bool(ADDRESS().search(values)) + any(is_dated(field.value) for field in fields)
+    address = any(ADDRESS().search(field.value) for field in fields)
+    dated = any(is_dated(value) or (_SENT().fullmatch(name) and YEAR().search(value)) for _, name, value in fields)
     has_our_subject = any("[" in field.value and KEY.search(field.value) for field in fields)
-    touches_letter = above_letter and len(fields) > 1 and fields[-1].line >= len(lines) - 2
-    is_block = has_our_subject or (touches_letter and signs) or signs + (len(fields) > 2) > 2
+    touches_letter = above_letter and fields[-1].line >= len(lines) - 2
+    evidence = sender + address + dated + (len(fields) > 2) + (sender and address)
+    is_block = has_our_subject or (len(fields) > 1 and (evidence > 2 or (touches_letter and (sender or evidence > 1))))
     return fields[-1].line if is_block else None
 
 

@@ -105,8 +105,6 @@ class _Page:
 
 
 def html_to_text(source: str, threaded: bool) -> str:
-    limits.TAGS.check(source.count("<") + source.count("&"))
-    limits.BODY_LINES.check(source.count("\n") // 2)
     # mlmmj appends its footer as plain text, whatever the body is.
     above, divider, footer = source.rpartition("\n-- \n")
     if divider and "</" not in footer:

@@ -9,6 +9,7 @@ from mailbot.reading.patterns import lazy
 KEY = re.compile(r"mbk[a-z2-7]{16}", re.IGNORECASE | re.ASCII)
 MARKER = "Write above this line"
 
+_KEY_BYTES = re.compile(KEY.pattern.encode())
 _ALPHABET = "abcdefghijklmnopqrstuvwxyz234567"
 _WHOLE_KEY = lazy(rf"(?<![a-z+/]) {KEY.pattern} (?![a-z0-9])", re.IGNORECASE | re.VERBOSE | re.ASCII)
 # A client may wrap the line anywhere, quote each piece, and restyle the dashes.
@@ -37,7 +38,7 @@ def first_key(text: str) -> str | None:
 
 def keys_in(data: bytes) -> list[str]:
     lowered = data.lower()
-    return KEY.findall(lowered.decode("latin-1")) if b"mbk" in lowered else []
+    return [key.decode() for key in dict.fromkeys(_KEY_BYTES.findall(lowered))] if b"mbk" in lowered else []
 
 
 def find_marker(text: str) -> int | None:

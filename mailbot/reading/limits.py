@@ -26,13 +26,16 @@ class Limit(NamedTuple):
 LARGEST_MAIL = 50 * 1024 * 1024
 
 SIZE = Limit(LARGEST_MAIL, "bytes (50 MB)")
-LINES = Limit(1_000_000, "lines")
+LINES = Limit(800_000, "lines")
 HEADERS = Limit(256 * 1024, "bytes of headers")
+PART_HEADERS = Limit(1024 * 1024, "bytes of headers in all its MIME parts")
 SUBJECT = Limit(2_000, "characters in the subject")
 DEPTH = Limit(20, "levels of MIME nesting")
 PARTS = Limit(500, "MIME parts")
 DIVIDERS = Limit(20_000, "lines that start with two dashes, as the dividers of MIME parts do")
 NESTED_BYTES = Limit(12 * LARGEST_MAIL, "bytes, counting its size once for each level of MIME nesting")
+ENCODED_MAIL = Limit(5 * 1024 * 1024, "bytes for a mail with another attached in base64 or quoted-printable")
+TEXT_BYTES = Limit(20 * 1024 * 1024, "bytes of text and HTML, with the pictures pasted into it")
 TAGS = Limit(100_000, "HTML tags and entities")
 BODY = Limit(2_000_000, "characters of text, quotes included")
 BODY_LINES = Limit(100_000, "lines of text, quotes included")

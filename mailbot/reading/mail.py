@@ -71,7 +71,6 @@ def _read(message: Message) -> Mail:
     # A bounce often garbles the mail that it returns, and is worth recognising all the same.
     whole = "" if automatic and post.broken else read_body(post, threaded=threaded, via_list=via_list)
     text = new_text(whole, reply=subject.reply, threaded=threaded)
-    limits.NEW_TEXT.check(len(text))
     key = first_key(subject.line) or first_key(headers.first("in-reply-to")) or first_key(whole)
     # Markup may split a key that the rendered text shows whole.
     keys = [key, *keys_in(whole.encode()), *message.keys()] if key else message.keys()

@@ -17,6 +17,7 @@ Part = PyLazyMimePart
 _OPENING, _DISGUISE = b"=?", b"=\0?"
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _BASE64_LINES = re.compile(rb"\s*+(?:[A-Za-z0-9+/]++[ \t]*+(?:\r?\n|\Z))*+(?:[A-Za-z0-9+/]*+=)?")
+_PART_HEADERS = re.compile(rb"content-(?<![^\n]content-)(?:type|disposition)[^\n]*+(?:\n(?!\r?\n|--)[^\n]*+)*+")
 # Below this size, no structure can keep the parser busy.
 _SMALL = 100_000
 
@@ -61,10 +62,11 @@ class Message:
 
     def keys(self) -> list[str]:
         """Every key in any header or any part that holds text, attached mail included."""
-        places = [self.head, *(decode_words(value).encode() for value in self.headers.get("subject", ()))]
+        places = [self.head, _decoded_subject(self.headers)]
         for part in self.parts:
             if part.is_message:
-                places += [decode_words(" ".join(v)).encode() for v in headers_of(part.children[0]).values()]
+                attached = headers_of(part.children[0])
+                places += [_decoded_subject(attached), *(" ".join(values).encode() for values in attached.values())]
             elif part.content_type.startswith(("text/", "message/")) or part.filename.endswith((".eml", ".txt")):
                 places.append(self.content(part) or b"")
             elif part.content_type.startswith("multipart/") and not part.children:
@@ -81,6 +83,10 @@ def headers_of(part: Part) -> Headers:
             values = [value.replace("\0", "") for value in values]
         headers[name] = headers[name] + values if name in headers else values
     return headers
+
+
+def _decoded_subject(headers: Headers) -> bytes:
+    return decode_words(headers.first("subject")[: limits.SUBJECT.most]).encode()
 
 
 def head_of(raw: bytes) -> bytes:
@@ -108,8 +114,14 @@ def _check_before_parsing(raw: bytes) -> None:
     """The parser builds the whole tree at once, so rule out a huge one by counting."""
     limits.LINES.check(raw.count(b"\n"))
     limits.DIVIDERS.check(raw.count(b"\n--"))
-    lowered = raw.lower()
-    limits.NESTED_BYTES.check(len(raw) * (lowered.count(b"multipart/") + lowered.count(b"message/rfc822")))
+    lowered, size, levels = raw.lower(), 0, 0
+    for found in _PART_HEADERS.finditer(lowered):
+        limits.PART_HEADERS.check(size := size + len(found[0]))
+        levels += found[0].count(b"multipart/") + found[0].count(b"message/rfc822")
+        limits.NESTED_BYTES.check(len(raw) * levels)
+        headers = lowered[max(found.start() - 200, 0) : found.end()].rpartition(b"\n--")[2]
+        if b"message/rfc822" in found[0] and (b"base64" in headers or b"quoted-printable" in headers):
+            limits.ENCODED_MAIL.check(len(raw))  # Its structure is hidden from these counts.
 
 
 def _parts(root: Part) -> list[Part]:

@@ -3,7 +3,7 @@
 import re
 
 from mailbot.reading import limits
-from mailbot.reading.attributions import ADDRESS, OUR_WORDS, Certainty, attribution_ending, is_dated
+from mailbot.reading.attributions import ADDRESS, OUR_WORDS, Certainty, attribution_ending, is_dated, split_run_ins
 from mailbot.reading.header_blocks import LONGEST_BLOCK, header_block_end, is_rule, is_title
 from mailbot.reading.keys import KEY, find_marker
 from mailbot.reading.signatures import is_client_line, starts_footer, starts_trimmed_signature
@@ -33,7 +33,10 @@ def new_text(body: str, *, reply: bool, threaded: bool) -> str:
 
 def top_text(body: str) -> str:
     """What the author wrote above the first quote or signature of any kind."""
-    lines = _own_lines(body, threaded=True)
+    try:
+        lines = _own_lines(body, threaded=True)
+    except limits.Refused:  # The mail has been accepted by now, so it is too late to refuse it: obey none of it.
+        return ""
     ends = (at for at, line in enumerate(lines) if line == _QUOTE or is_client_line(line))
     lines = lines[: next(ends, None)]
     ends = (at for at in range(len(lines)) if starts_trimmed_signature(lines, at))
@@ -59,12 +62,14 @@ def _without_keys(text: str) -> str:
 def _own_lines(body: str, threaded: bool) -> list[str]:
     """The lines above the old mail and the footer, less attributions, with one `>` for each marked quote."""
     marker = find_marker(body)
-    lines = _QUOTED_LINES.sub("\n" + _QUOTE, "\n" + body[:marker].rstrip("\n")).split("\n")[1:]
+    unquoted = _QUOTED_LINES.sub("\n" + _QUOTE, "\n" + body[:marker].rstrip("\n"))
+    lines = split_run_ins(unquoted).split("\n")[1:]
     if marker is not None:
         lines, threaded = _above_letter(lines), True
-    at = 0
+    at = size = 0
     while at < len(lines) and not starts_footer(lines, at):
         limits.NEW_LINES.check(at)
+        limits.NEW_TEXT.check(size := size + len(lines[at]))
         start, end, certainty = _introduction(lines, at, threaded)
         if certainty and _next_line(lines, end) == _QUOTE and (threaded or certainty >= Certainty.LIKELY):
             start = _rule_above(lines, start) if end > at else start

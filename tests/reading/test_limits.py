@@ -19,6 +19,7 @@ TOO_MUCH = {
     "of MIME nesting": lambda: nested(300),
     "500 MIME parts": lambda: multipart("mixed", *[""] * 600),
     "dividers": lambda: multipart("mixed", *[""] * 30_000),
+    "in all its MIME parts": lambda: multipart("mixed", part("text/plain" + "; a=b" * 300_000, "x")),
     "HTML tags": lambda: {"body": "<b>" * 200_000, "Content_Type": "text/html"},
     "characters of new text": lambda: {"body": "pearl " * 40_000},
     "lines of new text": lambda: {"body": "x\n" * 20_000},
@@ -45,6 +46,11 @@ def test_a_refused_robot_is_not_answered(header):
 def test_a_large_photo_and_a_long_thread_are_ordinary():
     photo = part("image/jpeg", ("QUJD" * 19 + "\n") * 180_000, "Content-Transfer-Encoding: base64")
     assert read(**multipart("mixed", part("text/plain", "Pass\n" + "> old words\n" * 30_000), photo)).text == "Pass"
+
+
+def test_a_picture_pasted_into_html_is_ordinary():
+    html = f'<meta http-equiv="content-type">Pass<img src="data:image/png;base64,{"QUJD" * 1_000_000}">'
+    assert read(html, Content_Type="text/html").text == "Pass"
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

@@ -89,6 +89,17 @@ def test_inline_replies_are_text_but_not_commands(introduction):
     assert (mail.text.split(), mail.top) == (["Hello.", "No.", "Yes."], "Hello.")
 
 
+@pytest.mark.parametrize(
+    "below",
+    [
+        "\n  On Thu, Mar 4, 2021 at 10:02, Bot<bot@home.test> wrote:   Old words.",
+        "-------- Original message --------From: Bot <bot@home.test> Date: 3/4/21 To: Wren\nOld words.",
+    ],
+)
+def test_an_introduction_with_no_line_of_its_own(below):
+    assert read(f"approve{below}", REPLY).top == "approve"
+
+
 def test_a_retyped_subject_does_not_bring_old_orders_back():
     assert read(f"Pass\n\n{BLOCKS[3]}\n\nAttack: Moss", In_Reply_To="<0@home>").text == "Pass"
 
