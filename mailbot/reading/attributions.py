@@ -76,11 +76,19 @@ def _unwrapped(lines: list[str], end: int) -> int:
         line, below = lines[at].strip(), " ".join(lines[start : end + 1])
         if not line or line[0] == ">" or len(line) > LONGEST_LINE or _is_whole(below):
             break
-        dated = YEAR().search(line) or _TIME().search(line)
-        opens = dated and line[-1] not in ".!?" and (_OPENER().match(line) or (len(line) > 50 and is_dated(line)))
-        if opens or _BRACKETED().search(line) or (at == start - 1 and _TAIL().match(below)):
+        if _opens(line, below) or _BRACKETED().search(line) or (at == start - 1 and _TAIL().match(below)):
             start = at
     return start
+
+
+def _opens(line: str, below: str) -> bool:
+    """Whether a line is the date with which an attribution begins, and not the author's last sentence."""
+    if line[-1] in ".!?":
+        return False
+    lacks_name = below.startswith("<")
+    if _OPENER().match(line):
+        return bool(YEAR().search(line) or _TIME().search(line)) or (lacks_name and any(map(str.isdigit, line)))
+    return (lacks_name or len(line) > 50) and is_dated(line)
 
 
 def _is_whole(text: str) -> bool:

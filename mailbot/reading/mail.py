@@ -68,8 +68,12 @@ def _read(message: Message) -> Mail:
     limits.SUBJECT.check(len(subject.line))
     headers = post.headers
     threaded = subject.reply or "in-reply-to" in headers or "references" in headers
-    # A bounce often garbles the mail that it returns, and is worth recognising all the same.
-    whole = "" if automatic and post.broken else read_body(post, threaded=threaded, via_list=via_list)
+    try:
+        whole = read_body(post, threaded=threaded, via_list=via_list)
+    except Refused:
+        if not automatic:
+            raise
+        whole = ""  # A bounce often garbles the mail that it returns, and is worth recognising all the same.
     text = new_text(whole, reply=subject.reply, threaded=threaded)
     key = first_key(subject.line) or first_key(headers.first("in-reply-to")) or first_key(whole)
     # Markup may split a key that the rendered text shows whole.

@@ -82,13 +82,17 @@ def _is_robots_subject(message: Message, subject: Subject, sender: str | None) -
 
     A person may write "Delivery failed?" too, so the words count only before a colon or from an unattended address.
     """
-    if not sender or sender.partition("@")[0].endswith(_SERVICES):
+    if _is_unattended(sender):
         # fml marks its own notices and the posts that it passes on with the same header.
         return "x-mlserver" in message.headers or bool(_FAILED().match(subject.rest) or _AWAY().match(subject.rest))
     words, colon, _ = subject.rest.partition(":")
     if subject.reply or not colon or words[-1:].isdigit():
         return False
     return bool(_AWAY().match(subject.rest) or _FAILED().fullmatch(words.rstrip()))
+
+
+def _is_unattended(sender: str | None) -> bool:
+    return not sender or sender.partition("@")[0].endswith(_SERVICES)
 
 
 def _is_daemon(message: Message, sender: str | None) -> bool:
@@ -116,9 +120,10 @@ def is_bounce(message: Message, subject: Subject, sender: str | None) -> bool:
             return False
     if _AWAY().match(subject.rest) or _DELAYED().search(subject.line.partition("[")[0]):
         return False
-    return (
-        "x-failed-recipients" in message.headers or _is_daemon(message, sender) or bool(_FAILED().match(subject.rest))
-    )
+    if _is_unattended(sender) and "auto-submitted" not in message.headers:
+        return True
+    failed = "x-failed-recipients" in message.headers or _FAILED().match(subject.rest)
+    return bool(failed) or _is_daemon(message, sender)
 
 
 def is_digest(message: Message, subject: Subject) -> bool:

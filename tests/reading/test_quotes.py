@@ -13,6 +13,8 @@ ATTRIBUTIONS = [
     "On Thu, Mar 4, 2021 at 10:02 AM The Keeper of the Chronicle <\nbot@home.test> wrote:",
     "On Thu, Mar 4, 2021 at 10:02 AM The Keeper <bot@home.test>\nwrote:",
     "On Thursday, March 4, 2021, 10:02, The Keeper of the Chronicle\n<bot@home.test>\nwrote:",
+    "On Thu, Mar 4, The Keeper\n<bot@home.test>\nwrote:",
+    "to 4. maalisk. 2021 klo 10.02 Bot\n<bot@home.test> kirjoitti:",
     "On 04/03/2021 10:02, Bot wrote:",
     "Bot <bot@home.test> writes:",
     "Die Chronik der Gezeiten <bot@home.test> schrieb am Do., 4. März 2021,\n10:02:",
