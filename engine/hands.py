@@ -45,12 +45,12 @@ class Move:
         return self.riders[keyword].order.words if keyword in self.riders else ""
 
     def note(self, text: str) -> Note:
-        return Note(self.character, self.declaration.id, text, self.declaration.secret)
+        return Note(self.character, self.declaration.id, text, self.declaration.private)
 
     def outcome(self, deed: str, takes: tuple[str, ...], **findings: Any) -> Outcome:
         declaration, order = self.declaration, self.order
         deed = f"{deed} ({order.words})" if deed and order.words else deed or order.words
-        where = (declaration.id, self.place, declaration.secret, order.target)
+        where = (declaration.id, self.place, declaration.private, order.target)
         return Outcome(self.character, self.number, *where, takes, deed, **findings)
 
 

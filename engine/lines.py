@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.names import fold, nearest, plain
@@ -86,9 +87,11 @@ class Grammar:
         self.keywords = tuple(keywords)
         self._spelt = {fold(word): each for each in self.keywords for word in (each.name, *each.spellings)}
         starts = "|".join(sorted({word[:4] for word in self._spelt}))
+        # A post is split to count its orders, again for its receipt, and again at each draft.
+        self.split = lru_cache(maxsize=64)(self._split)
         self._opens = re.compile(rf"[\W\d_]{{0,8}}(?:ooc|{starts})", re.IGNORECASE)
 
-    def split(self, text: str) -> Post:
+    def _split(self, text: str) -> Post:
         """Part a post into the player's words and the order lines. Sheet footers are neither."""
         prose: list[str] = []
         lines: list[Line] = []

@@ -117,5 +117,7 @@ class Challenge:
     score: int
     attribute: str
     stakes: str
+    # Order lines that would answer it.
+    answers: tuple[str, ...]
     # Once it is answered, the attack can no longer be changed.
     answered: bool

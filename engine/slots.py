@@ -60,12 +60,18 @@ class Declaration:
     text: str
     stamp: datetime | None = None
     secret: bool = False
+    # A revealed secret is told to all, but keeps its place after the public post.
+    revealed: bool = False
     # A standing order, played when nobody posts for the character.
     standing: bool = False
     # The characters whose names its writer must not be able to tell from unknown ones.
     unseen: frozenset[str] = frozenset()
     # By the order's place among the post's order lines, which later changes to the cast cannot shift.
     rulings: Mapping[int, Ruling] = field(default_factory=dict)
+
+    @property
+    def private(self) -> bool:
+        return self.secret and not self.revealed
 
 
 @dataclass(frozen=True, slots=True)

@@ -126,6 +126,7 @@ class FiveElements(RuleSet):
                 score=totals[conflict.attack].total,
                 attribute=conflict.attack.order.traits[0],
                 stakes=conflict.attack.rider("Stakes"),
+                answers=(f"Defend: {conflict.attack.order.traits[0]}", "Back down"),
                 answered=conflict.answered,
             )
             for conflict in conflicts

@@ -56,7 +56,7 @@ class Conflict:
     def open(self) -> bool:
         """Whether the defender can know of the attack before the slot resolves."""
         declaration = self.attack.declaration
-        return not (declaration.secret or declaration.standing or self.attacker.figure.hidden)
+        return not (declaration.private or declaration.standing or self.attacker.figure.hidden)
 
     @property
     def answered(self) -> bool:

@@ -133,7 +133,7 @@ class Exchange:
 
     def _yield(self, conflict: Conflict, verdict: Verdict, story: list[str], details: list[str]) -> None:
         details.append(f"{conflict.defender.name} backs down: nothing is scored, and no aspect is paid for.")
-        if conflict.answer and not conflict.answer.declaration.secret:
+        if conflict.answer and not conflict.answer.declaration.private:
             story.append(f"{conflict.defender.name} backs down.")
         if verdict is Verdict.SUCCESS:
             self._end(conflict, Ending.YIELDED)
@@ -154,7 +154,7 @@ class Exchange:
             if -margin >= DECISIVE_MARGIN:
                 suffered = self._inflict(attacker, answer.rider("Consequence") if answer else "", 1, details)
                 # A consequence named in a secret Defend is not for the list.
-                story += [suffered] * (not answer or not answer.declaration.secret)
+                story += [suffered] * (not answer or not answer.declaration.private)
             story.append(f"{defender} may counterattack next turn.")
         elif verdict is Verdict.DRAW:
             details.append("A tie spends the AP and changes nothing else (house).")

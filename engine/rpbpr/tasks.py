@@ -78,7 +78,7 @@ class Workshop:
             return False
         name, now = self._name_of(move), to_seconds(move.declaration.stamp or self.slot.start)
         pool, rush = self.purse.pool(move), "rush" in order.options
-        fresh = Task(move.declaration.id, move.declaration.secret, pool.size - self.purse.granted[move], now)
+        fresh = Task(move.declaration.id, move.declaration.private, pool.size - self.purse.granted[move], now)
         task = self.tasks.setdefault(name, fresh)
         if find(name, self.hand.sheet[_FINISHED]) or (task.ends and not rush):
             question = f'{self.name} asks to spend more time on "{name}", for a better result. How much more?'
@@ -101,7 +101,7 @@ class Workshop:
         order = move.order
         typed = order.words or " + ".join(order.traits)
         # A public order never takes the name of a secret task, which its resolution would then tell.
-        open_tasks = [name for name, task in self.tasks.items() if task.secret == move.declaration.secret]
+        open_tasks = [name for name, task in self.tasks.items() if task.secret == move.declaration.private]
         in_hand = open_tasks[-1] if open_tasks and "rush" in order.options and not order.words else None
         return find(typed, self.tasks) or in_hand or typed
 

@@ -1,0 +1,109 @@
+"""Rendering: the built-in templates, with a chronicle's own laid over them file by file."""
+
+import html
+import re
+import traceback
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup, escape
+
+from mailbot.letters.views import PUBLIC, Button, Card, Letter
+from mailbot.reading import MARKER
+
+_MARKDOWN = re.compile(r"[\\`*_\[\]#|~]|^[-+=]", re.MULTILINE)
+
+
+class Letterhead(NamedTuple):
+    """What a letter says of itself. A public one has no key."""
+
+    title: str
+    bot: str
+    key: str
+    subject: str
+
+
+class Link(NamedTuple):
+    label: str
+    href: str
+    subject: str
+    to: str
+
+
+@cache
+def templates(folder: Path | None) -> jinja2.Environment:
+    own = [jinja2.FileSystemLoader(folder, encoding="utf-8-sig")] if folder else []
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([*own, jinja2.PackageLoader("mailbot.templates", "")]),
+        autoescape=jinja2.select_autoescape(["html"], default_for_string=False),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=folder is not None,
+    )
+    environment.filters |= {"lines": _with_line_breaks, "markdown": _as_markdown_text}
+    return environment
+
+
+def _with_line_breaks(text: str) -> Markup:
+    return Markup(str(escape(text)).replace("\n", "<br>\n"))
+
+
+def _as_markdown_text(text: str) -> str:
+    """What users typed stays text: no link, image, heading or HTML comes of it."""
+    return _MARKDOWN.sub(r"\\\g<0>", html.escape(text, quote=False))
+
+
+def tagged(title: str, letter: Letter, key: str = "") -> str:
+    return f"[{title}] {letter.subject}" + f" ({key})" * bool(key)
+
+
+def render(letter: Letter, head: Letterhead, form: str, folder: Path | None) -> str:
+    """The letter as `txt` or `html`."""
+    posted = ""
+    if letter.draft:
+        post = letter.draft.post
+        posted = render(post, head._replace(key="", subject=tagged(head.title, post)), "txt", folder)
+    marker = "" if letter.kind in PUBLIC else f"##- {MARKER} - {head.key} -##"
+    links = [_link(button, head) for button in letter.buttons]
+    template = templates(folder).get_template(f"{letter.kind}.{form}")
+    text = template.render(letter=letter, title=head.title, bot=head.bot, marker=marker, links=links, posted=posted)
+    # Secrecy rests on the marker, so it is there even if a chronicle's own template leaves it out.
+    if marker and marker not in text:
+        text = f"{marker}\n\n{text}" if form == "txt" else f"<p>{marker}</p>\n{text}"
+    return text.strip() + "\n"
+
+
+def plain_cards(cards: list[Card], folder: Path | None) -> str:
+    """For the shell, which needs no letter around them."""
+    template = templates(folder).from_string('{% import "parts.txt" as parts %}{{ parts.cards(cards) }}')
+    return template.render(cards=cards).strip()
+
+
+def stream(name: str, folder: Path | None, **view: object) -> Iterator[str]:
+    return templates(folder).get_template(name).generate(**view)
+
+
+def fault_in_template(error: Exception) -> str:
+    """Where a template failed. The error's own message is left out, as it may quote a private letter."""
+    if isinstance(error, jinja2.TemplateSyntaxError):
+        return f"{error.name}, line {error.lineno}: {error.message}"
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.endswith(".py")]
+    where = f" in {Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else ""
+    return f"{type(error).__name__}{where}."
+
+
+def _link(button: Button, head: Letterhead) -> Link:
+    if button.to:
+        subject = button.subject
+    else:
+        subject = f"{button.subject} - {head.key}" if button.subject else f"Re: {head.subject}"
+    to, body = button.to or head.bot, button.body.replace("\n", "\r\n")
+    href = f"mailto:{quote(to, safe='@')}?subject={quote(subject, safe='')}" + f"&body={quote(body, safe='')}" * bool(
+        body
+    )
+    return Link(button.label, href, subject if button.subject else "", to)

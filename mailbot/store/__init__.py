@@ -1,0 +1,1 @@
+"""The database. This is the only package that imports SQLAlchemy."""

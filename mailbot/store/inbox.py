@@ -1,0 +1,93 @@
+"""Mail as it came, and how far each IMAP folder has been read."""
+
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from mailbot.store.rows import Arrival, MailState
+from mailbot.store.schema import bookmarks, inbox, inbox_bytes
+from mailbot.store.shelf import CHUNK, Shelf, chunks
+
+BATCH_BYTES = 4_000_000
+
+
+class Tally(NamedTuple):
+    handled: int
+    parked: int
+    waiting: int
+
+
+class Inbox(Shelf[Arrival]):
+    table, row = inbox, Arrival
+
+    def receive(self, mails: Iterable[tuple[bytes, float, bool]], junk: bool = False) -> None:
+        """Store each (bytes, time of arrival, oversize). A renumbered mailbox offers the same bytes again."""
+        for chunk in chunks(mails):
+            digests = [sha256(raw).digest()[:16] for raw, _, _ in chunk]
+            seen = set(self.connection.scalars(sa.select(inbox.c.digest).where(inbox.c.digest.in_(digests))))
+            contents = []
+            for digest, (raw, arrived, oversize) in zip(digests, chunk, strict=True):
+                if digest not in seen:
+                    seen.add(digest)
+                    arrival = self.add(Arrival(0, digest, len(raw), arrived, junk, oversize))
+                    contents.append({"id": arrival.id, "raw": raw})
+            if contents:
+                self.connection.execute(inbox_bytes.insert(), contents)
+            self.flush()
+
+    def waiting(self) -> list[Arrival]:
+        """The oldest mail that is not yet handled, as much as is handled at once."""
+        batch, weight = list[Arrival](), 0
+        for arrival in self._find(_WAITING):
+            weight += arrival.size
+            if batch and weight > BATCH_BYTES:
+                break
+            batch.append(arrival)
+        return batch
+
+    def contents(self, arrivals: list[Arrival]) -> list[bytes]:
+        ids = [arrival.id for arrival in arrivals]
+        found = {row.id: row.raw for row in self.connection.execute(_CONTENTS, {"ids": ids})}
+        return [found[id] for id in ids]
+
+    def begin(self, arrivals: list[Arrival], tries: int) -> None:
+        """Mark mail as begun. If the process dies now, the mark stays."""
+        self.connection.execute(inbox.update().where(inbox.c.id.in_([each.id for each in arrivals])), {"tries": tries})
+
+    def earlier_copies(self, fingerprints: list[bytes]) -> dict[bytes, Arrival]:
+        found = self._find(_COPIES, fingerprints=fingerprints)
+        return {arrival.fingerprint or b"": arrival for arrival in sorted(found, key=lambda each: each.listed)}
+
+    def count(self, state: MailState) -> int:
+        return self._count(inbox.c.state == state)
+
+    def tally(self) -> Tally:
+        parked, waiting = self.count(MailState.PARKED), self.count(MailState.NEW)
+        # Ids have no gaps, so the handled mail need not be counted.
+        return Tally(self.last_id() - parked - waiting, parked, waiting)
+
+    def log(self, parked: bool, most: int | None) -> Iterator[Arrival]:
+        query = self._where(state=MailState.PARKED) if parked else self._where()
+        newest = query.order_by(inbox.c.id.desc()).limit(most).subquery()
+        return self._stream(sa.select(newest).order_by(newest.c.id))
+
+    def unpark(self) -> int:
+        again = inbox.update().filter_by(state=MailState.PARKED).values(state=MailState.NEW, tries=0, fate="")
+        return self.connection.execute(again).rowcount
+
+    def bookmarks(self, account: str) -> dict[str, tuple[int, int]]:
+        found = self.connection.execute(sa.select(bookmarks).filter_by(account=account))
+        return {row.folder: (row.validity, row.uid) for row in found}
+
+    def bookmark(self, account: str, folder: str, validity: int, uid: int) -> None:
+        self.connection.execute(bookmarks.delete().filter_by(account=account, folder=folder))
+        self.connection.execute(
+            bookmarks.insert(), {"account": account, "folder": folder, "validity": validity, "uid": uid}
+        )
+
+
+_WAITING = sa.select(inbox).filter_by(state=MailState.NEW.value).order_by(inbox.c.id).limit(CHUNK)
+_CONTENTS = sa.select(inbox_bytes).where(inbox_bytes.c.id.in_(sa.bindparam("ids")))
+_COPIES = sa.select(inbox).where(inbox.c.fingerprint.in_(sa.bindparam("fingerprints")))

@@ -1,0 +1,193 @@
+"""The tables. A change here needs a migration, and a test holds the two together."""
+
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+
+from engine import Effect
+from mailbot.letters.views import Letter
+from mailbot.store.rows import About, Matter, Record
+
+# The newest migration, named here so that a start with nothing to migrate need not load Alembic.
+REVISION = "0001"
+
+metadata = sa.MetaData()
+
+
+class Packed(sa.TypeDecorator[Any]):
+    """A typed value, kept as JSON text."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def __init__(self, shape: object) -> None:
+        super().__init__()
+        self.shape = shape
+        self._decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(shape)
+
+    def process_bind_param(self, value: object, dialect: sa.Dialect) -> str:
+        return msgspec.json.encode(value).decode()
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> object:
+        return self._decoder.decode(value or "null")
+
+
+def _table(name: str, *indexes: sa.Index, **columns: Any) -> sa.Table:
+    """A table with an `id` that the bot gives out. A type in a list marks a column that may be null."""
+    return sa.Table(
+        name,
+        metadata,
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        *(
+            sa.Column(column, kind[0]) if isinstance(kind, list) else sa.Column(column, kind, nullable=False)
+            for column, kind in columns.items()
+        ),
+        *indexes,
+    )
+
+
+bookmarks = sa.Table(
+    "bookmarks",
+    metadata,
+    sa.Column("account", sa.Text, primary_key=True),
+    sa.Column("folder", sa.Text, primary_key=True),
+    sa.Column("validity", sa.BigInteger, nullable=False),
+    sa.Column("uid", sa.BigInteger, nullable=False),
+)
+inbox = _table(
+    "inbox",
+    sa.Index("inbox_by_digest", "digest", unique=True),
+    sa.Index("inbox_by_state", "state", "id"),
+    sa.Index("inbox_by_fingerprint", "fingerprint"),
+    digest=sa.LargeBinary,
+    size=sa.Integer,
+    arrived=sa.Double,
+    junk=sa.Boolean,
+    oversize=sa.Boolean,
+    state=sa.Text,
+    tries=sa.Integer,
+    fingerprint=[sa.LargeBinary],
+    listed=sa.Boolean,
+    author=[sa.Text],
+    fate=sa.Text,
+)
+inbox_bytes = _table("inbox_bytes", raw=sa.LargeBinary)
+
+games = sa.Table(
+    "games",
+    metadata,
+    sa.Column("chronicle", sa.Text, primary_key=True),
+    # When it next needs the clock's attention.
+    sa.Column("wake", sa.Double),
+    # Its part of the config file, as last applied.
+    sa.Column("filed", sa.Text, nullable=False),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Index("games_by_wake", "wake"),
+)
+seats = sa.Table(
+    "seats",
+    metadata,
+    sa.Column("address", sa.Text, primary_key=True),
+    sa.Column("chronicle", sa.Text, primary_key=True),
+    sa.Index("seats_by_chronicle", "chronicle"),
+)
+actions = _table(
+    "actions",
+    sa.Index("actions_by_stamp", "chronicle", "state", "stamp"),
+    sa.Index("actions_by_mail", "mail"),
+    chronicle=sa.Text,
+    character=sa.Text,
+    stamp=sa.DateTime,
+    secret=sa.Boolean,
+    text=sa.Text,
+    author=sa.Integer,
+    by_storyteller=sa.Boolean,
+    proven=sa.Boolean,
+    mail=sa.Integer,
+    state=sa.Text,
+    replaces=[sa.Integer],
+)
+ledger = _table(
+    "ledger",
+    sa.Index("ledger_by_place", "chronicle", "place", "id"),
+    chronicle=sa.Text,
+    place=sa.Integer,
+    supersedes=[sa.Integer],
+    cause=sa.Text,
+    effects=Packed(list[Effect]),
+    at=sa.Double,
+)
+rewinds = _table(
+    "rewinds",
+    sa.Index("rewinds_by_place", "chronicle", "id"),
+    chronicle=sa.Text,
+    entry=sa.Integer,
+    effects=Packed(list[Effect]),
+)
+pages = _table(
+    "pages",
+    sa.Index("pages_by_start", "chronicle", "current", "start", "sequence"),
+    sa.Index("pages_by_place", "place"),
+    chronicle=sa.Text,
+    kind=sa.Text,
+    start=sa.DateTime,
+    end=sa.DateTime,
+    sequence=sa.Integer,
+    record=Packed(Record),
+    place=[sa.Integer],
+    current=sa.Boolean,
+)
+held = _table(
+    "held",
+    sa.Index("held_by_sender", "chronicle", "open", "kind", "sender"),
+    sa.Index("held_by_mail", "mail"),
+    chronicle=sa.Text,
+    kind=sa.Text,
+    sender=sa.Text,
+    mail=sa.Integer,
+    matter=Packed(Matter),
+    number=[sa.Integer],
+    open=sa.Boolean,
+)
+slips = _table(
+    "slips",
+    sa.Index("slips_by_recipient", "recipient", "id"),
+    chronicle=sa.Text,
+    person=[sa.Integer],
+    recipient=sa.Text,
+    kind=sa.Text,
+    letter=Packed(Letter),
+    about=Packed(About),
+    topic=sa.Text,
+    delayed=sa.Boolean,
+)
+keys = _table(
+    "keys",
+    sa.Index("keys_by_key", "key", unique=True),
+    key=sa.Text,
+    chronicle=sa.Text,
+    person=sa.Integer,
+    kind=sa.Text,
+    about=Packed(About),
+    revoked=sa.Boolean,
+    strayed=sa.Boolean,
+)
+outbox = _table(
+    "outbox",
+    sa.Index("outbox_by_state", "state", "id"),
+    sa.Index("outbox_by_recipient", "recipient", "written"),
+    sa.Index("outbox_by_token", "token"),
+    sa.Index("outbox_by_sent", "sent"),
+    chronicle=sa.Text,
+    recipient=sa.Text,
+    kind=sa.Text,
+    token=sa.Text,
+    written=sa.Double,
+    state=sa.Text,
+    tries=sa.Integer,
+    not_before=sa.Double,
+    sent=[sa.Double],
+    fate=sa.Text,
+)
+outbox_bytes = _table("outbox_bytes", raw=sa.LargeBinary)

@@ -1,0 +1,98 @@
+"""Looking after the database as a whole: its version, its migrations and its backups."""
+
+import os
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from engine import Mistake
+from mailbot.store import schema
+from mailbot.store.database import Database, keep_private
+from mailbot.store.trouble import StoreTrouble
+
+
+def revision_of(database: Database) -> str | None:
+    """The format that the database is in, or None if it is empty. One from a newer release is refused."""
+    if database.path and not database.path.exists():
+        return None
+    with database.connect() as connection:
+        if not sa.inspect(connection).has_table("alembic_version"):
+            return None
+        revision: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if revision and revision != schema.REVISION and revision not in _known_revisions():
+        raise Mistake(
+            f"{database.name} was written by a newer release (format {revision}; this one knows up to "
+            f"{schema.REVISION}). It has not been touched. Upgrade mailbot, or restore a backup."
+        )
+    return revision
+
+
+def require_current(database: Database) -> None:
+    if (revision := revision_of(database)) != schema.REVISION:
+        state = "is in an older format" if revision else "has not been set up yet"
+        raise Mistake(f"The database {database.name} {state}. Run `mailbot run --once` first.")
+
+
+def migrate(database: Database, folder: Path) -> Path | None:
+    """Bring the database up to date, all or nothing. Returns the backup that was made first, if it held anything."""
+    revision, backup = revision_of(database), None
+    if database.path:
+        with database.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+    if revision == schema.REVISION:
+        return None
+    if revision:
+        stem = database.path or folder / f"{database.url.database}.dump"
+        backup = Path(f"{stem}.{revision}.{time.strftime('%Y%m%d-%H%M%S')}.backup")
+        back_up(database, backup)
+
+    from alembic.command import upgrade
+    from alembic.config import Config
+
+    with database.transaction() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", "mailbot.migrations:")
+        upgrade(config, "head")
+    return backup
+
+
+def _known_revisions() -> set[str]:
+    from alembic.script import ScriptDirectory
+
+    return {script.revision for script in ScriptDirectory("mailbot.migrations:").walk_revisions()}
+
+
+def back_up(database: Database, target: Path) -> None:
+    """A consistent copy, while the bot runs. It gets its name only once it is whole."""
+    if target.exists():
+        raise Mistake(f"{target} exists already, and is left as it is. Choose another name.")
+    partial = Path(f"{target}.partial")
+    try:
+        partial.unlink(missing_ok=True)
+        (_copy_sqlite if database.path else _dump_postgresql)(database, keep_private(partial))
+        partial.rename(target)
+    except (OSError, sqlite3.Error) as error:
+        raise StoreTrouble(f"The backup {target} could not be written: {error}.") from None
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def _copy_sqlite(database: Database, target: Path) -> None:
+    with closing(sqlite3.connect(database.name)) as source, closing(sqlite3.connect(target)) as copy:
+        source.backup(copy)
+
+
+def _dump_postgresql(database: Database, target: Path) -> None:
+    url = database.url
+    # The password goes by the environment, where other users cannot read it.
+    address = sa.URL.create("postgresql", url.username, None, url.host, url.port, url.database, url.query)
+    environment = os.environ | ({"PGPASSWORD": url.password} if url.password else {})
+    command = ["pg_dump", "--format=custom", f"--file={target}", f"--dbname={address.render_as_string()}"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise OSError(done.stderr.strip())
