@@ -2,20 +2,19 @@
 
 import click
 
-from mailbot.cli.inspect import inspect
-
 from mailbot.cli.check import check
+from mailbot.cli.command import command
+from mailbot.cli.demo import demo
+from mailbot.cli.export import export
 from mailbot.cli.init import init
+from mailbot.cli.inspect import inspect
+from mailbot.cli.run import run
 from mailbot.cli.shell import Shell
+from mailbot.cli.status import status
+from mailbot.cli.upkeep import backup, log, retry
 
 
-@click.group(cls=Shell)
+@click.group(cls=Shell, commands=[backup, check, command, demo, export, init, inspect, log, retry, run, status])
+@click.version_option(package_name="chronicle-mailbot")
 def main() -> None:
     """Run a diceless tabletop RPG over a mailing list."""
-
-
-main.add_command(init)
-main.add_command(check)
-
-
-main.add_command(inspect)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +12,7 @@ import click
 
 from engine.mistakes import Mistake
 from mailbot.cli.shell import config_option
+from mailbot.store.trouble import StoreTrouble
 from mailbot.transport.trouble import ServerTrouble
 
 if TYPE_CHECKING:
@@ -48,8 +50,35 @@ def _listen(config: Config) -> str | None:
         return f"{listen.host}:{listen.port} is free for {listen.protocol.upper()}."
 
 
-# A probe says what it found, or None if the config has no such part. It fails by raising Mistake or ServerTrouble.
-PROBES: list[tuple[str, Callable[[Config], str | None]]] = [("imap", _imap), ("smtp", _smtp), ("listen", _listen)]
+def _database(config: Config) -> str:
+    from mailbot.store import schema, upkeep
+    from mailbot.store.database import Database
+
+    with Database(config.database) as database:
+        if database.path and not os.access(database.path if database.path.exists() else database.path.parent, os.W_OK):
+            raise Mistake(f"{database.path} cannot be written. Make its folder, and give it to the bot's user.")
+        revision = upkeep.revision_of(database)
+    if revision == schema.REVISION:
+        return f"{database.name} is up to date."
+    return f"{database.name} will be {'backed up and upgraded' if revision else 'made'} at the next run."
+
+
+def _templates(config: Config) -> str | None:
+    from mailbot.letters.proofs import check_templates
+
+    folders = {chronicle.templates for chronicle in config.chronicles if chronicle.templates}
+    files = sum(check_templates(folder) for folder in sorted(folders))
+    return f"{_counted(files, 'file')} of your own, and every letter can be made." if folders else None
+
+
+# A probe says what it found, or None if the config has no such part. It fails by raising, with the cure.
+PROBES: list[tuple[str, Callable[[Config], str | None]]] = [
+    ("database", _database),
+    ("templates", _templates),
+    ("imap", _imap),
+    ("smtp", _smtp),
+    ("listen", _listen),
+]
 
 
 @click.command()
@@ -67,7 +96,7 @@ def check(config_path: Path) -> None:
         try:
             if finding := probe(config):
                 _report(name, finding)
-        except (Mistake, ServerTrouble) as failure:
+        except (Mistake, ServerTrouble, StoreTrouble) as failure:
             _report(name, str(failure), passed=False)
             failed.append(name)
     if failed:

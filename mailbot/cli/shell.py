@@ -1,11 +1,23 @@
-"""What every subcommand shares: the --config option, and errors as one plain message."""
+"""What every subcommand shares: the --config option, the way to the database, and errors as one plain message."""
 
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from engine.mistakes import Mistake
+from mailbot.store.trouble import StoreTrouble
 from mailbot.transport.trouble import ServerTrouble
+
+if TYPE_CHECKING:
+    from mailbot.config import Config
+    from mailbot.store.database import Database
+    from mailbot.table.table import Hall
 
 config_option = click.option(
     "--config",
@@ -24,5 +36,31 @@ class Shell(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except (Mistake, ServerTrouble) as error:
+        except (Mistake, ServerTrouble, StoreTrouble) as error:
             raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise  # Click ends quietly on this one.
+        except OSError as error:
+            raise click.ClickException(f"{error.filename or 'A file'}: {error.strerror}.") from None
+
+
+@contextmanager
+def database_of(config_path: Path, any_format: bool = False) -> Iterator[tuple[Config, Database]]:
+    """The database of a bot that has run before, and may be running now."""
+    from mailbot.config import load_config
+    from mailbot.store import upkeep
+    from mailbot.store.database import Database
+
+    config = load_config(config_path)
+    with Database(config.database) as database:
+        if not (any_format and upkeep.revision_of(database)):
+            upkeep.require_current(database)
+        yield config, database
+
+
+@contextmanager
+def reading(config_path: Path) -> Iterator[Hall]:
+    from mailbot.table.table import Directory, Hall
+
+    with database_of(config_path) as (config, database), database.reading() as records:
+        yield Hall(Directory(config), records, time.time())

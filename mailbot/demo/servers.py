@@ -76,12 +76,14 @@ class ImapServer:
 class PostOffice:
     """An SMTP server at `port` that relays nothing.
 
-    `letters` keeps all that it was given, by recipient. The bot's mail goes into its mailbox too, as does a copy of
-    each post to one of `lists`, dressed as a list server would.
+    It keeps all that it was given: in order in `delivered`, and by recipient in `letters`. The bot's mail goes into
+    its mailbox too, as does a copy of each post to one of `lists`, dressed as a list server
+    would.
     """
 
     def __init__(self, mailbox: Inbox, lists: Iterable[str] = ()) -> None:
         self.letters: defaultdict[str, list[bytes]] = defaultdict(list)
+        self.delivered: list[tuple[str, bytes]] = []
         self._mailbox = mailbox
         self._lists = {address.lower() for address in lists}
         self._running = ExitStack()
@@ -104,6 +106,7 @@ class PostOffice:
         elif recipient in self._lists:
             self._mailbox.append(_as_list_post(recipient, raw))
         self.letters[recipient].append(raw)
+        self.delivered.append((recipient, raw))
 
     async def handle_DATA(self, _server: SMTP, _session: Session, envelope: Envelope) -> str:
         for recipient in envelope.rcpt_tos:

@@ -1,0 +1,32 @@
+"""`mailbot status`: the owner's view."""
+
+import json
+from pathlib import Path
+
+import click
+
+from mailbot.cli.shell import config_option, reading
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Everything, for programs. It holds the secret actions too.")
+@config_option
+def status(config_path: Path, as_json: bool) -> None:
+    """Show how each chronicle stands. Works while the bot runs."""
+    from mailbot.table.overview import overview
+
+    with reading(config_path) as hall:
+        state = overview(hall, with_actions=as_json)
+    if as_json:
+        click.echo(json.dumps(state))
+        return
+    # Owners often play, so the plain form shows no more of a game than its list does.
+    for title, chronicle in state["chronicles"].items():
+        click.echo(f"{click.style(title, bold=True)}  {chronicle['clock']}  {chronicle['scene']}".rstrip())
+        if chronicle["drafts"]:
+            click.echo("  A draft awaits approval.")
+        elif chronicle["awaited"]:
+            click.echo(f"  Waiting for {', '.join(chronicle['awaited'])}.")
+        if chronicle["paused"] or chronicle["deadline"]:
+            click.echo("  Paused." if chronicle["paused"] else f"  Deadline: {chronicle['deadline']}.")
+    click.echo("Mail: " + ", ".join(f"{count} {state}" for state, count in state["mail"].items()) + ".")

@@ -1,0 +1,52 @@
+"""`mailbot log`, `retry` and `backup`: looking after the mail and the database."""
+
+import time
+from pathlib import Path
+
+import click
+
+from mailbot.cli.shell import config_option, database_of, reading
+
+
+@click.command()
+@click.option("--parked", is_flag=True, help="Only what was set aside.")
+@click.option("--last", type=click.IntRange(1), metavar="N", help="Only the newest N mails.")
+@config_option
+def log(config_path: Path, parked: bool, last: int | None) -> None:
+    """Show what became of each mail, and why."""
+    from mailbot.store.rows import LetterState
+
+    def line(number: str, moment: float, state: str, address: str | None, fate: str) -> None:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
+        words = f"{number:>7}  {when}  {state:<7}  {address or '-'}  {fate}"
+        click.echo("".join(letter for letter in words if letter.isprintable()) if not words.isprintable() else words)
+
+    with reading(config_path) as hall:
+        for mail in hall.records.inbox.log(parked, last):
+            line(str(mail.id), mail.arrived, mail.state, mail.author, mail.fate)
+        for letter in hall.records.outbox.in_state(LetterState.PARKED):
+            line("letter", letter.written, letter.state, f"to {letter.recipient}", letter.fate)
+
+
+@click.command()
+@config_option
+def retry(config_path: Path) -> None:
+    """Try parked mail and refused letters again."""
+    with database_of(config_path) as (_, database), database.writing() as records:
+        mails, letters = records.inbox.unpark(), records.outbox.unpark()
+    if mails or letters:
+        click.echo(f"To be tried again, by the running bot or the next `mailbot run`: {mails} in, {letters} out.")
+    else:
+        click.echo("Nothing is parked.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@config_option
+def backup(config_path: Path, file: Path) -> None:
+    """Write a consistent copy of the database. Works while the bot runs."""
+    from mailbot.store.upkeep import back_up
+
+    with database_of(config_path, any_format=True) as (_, database):
+        back_up(database, file)
+    click.echo(f"Backed up to {file}. It holds every secret and key, and only you can read it.")

@@ -1,0 +1,1 @@
+"""Commands by mail. `catalogue` lists them all; `script` reads them, and `running` carries them out."""

@@ -1,0 +1,70 @@
+"""Changing what was: retcons, late actions, and the players' requests."""
+
+from engine import Mistake
+from engine.gametime import read_stamp, write_stamp
+from mailbot.commands.call import Call
+from mailbot.commands.casting import read_ratings
+from mailbot.store.rows import Held, HeldKind, PageKind, Record
+from mailbot.table import actions, cast, publishing, requests, retcons
+
+
+def retcon(call: Call, stamp: str) -> str:
+    start = call.reopen(read_stamp(stamp, call.table.game.clock))
+    return f"{write_stamp(start)} is reopened, and its draft follows. Nothing changes until you approve it."
+
+
+def admit(call: Call, name: str) -> str:
+    table, character = call.table, call.character(name)
+    late = [
+        each
+        for each in table.records.held.waiting(table.name, HeldKind.LATE)
+        if each.matter.character == character.name
+    ]
+    if call.retcon:
+        page = table.records.pages.get(call.bench.page or 0)
+        late = [each for each in late if each.matter.stamp and page.start <= each.matter.stamp < page.end]
+    if not late:
+        raise Mistake(f"{character.name} has no late action{' for that turn' * call.retcon}.")
+    # In a retcon, the newest public one and the newest secret one; otherwise, the newest of all.
+    chosen = {each.matter.secret: each for each in late}.values() if call.retcon else late[-1:]
+    return " ".join(_let_in(call, request) for request in chosen)
+
+
+def _let_in(call: Call, request: Held) -> str:
+    table = call.table
+    action = table.records.actions.get(request.matter.action or 0)
+    call.entered.add(action.id)
+    if action.stamp >= table.game.clock:
+        actions.enter(table, action)
+        table.redraft(table.game.bench)
+        requests.answer(table, request, "allowed")
+        return f"{action.character}'s new action takes the place of the old."
+    start = call.reopen(action.stamp)
+    retcons.put_in(table, call.bench, action)
+    return f"{action.character}'s action is part of the retcon of {write_stamp(start)}."
+
+
+def allow(call: Call, number: str) -> str:
+    table = call.table
+    request = requests.numbered(table, int(number))
+    matter, asker = request.matter, table.game.people[int(request.sender)]
+    if request.kind == HeldKind.LATE:
+        return _let_in(call, request)
+    if request.kind == HeldKind.NPC:
+        npc = cast.add(table, matter.character, *table.rules.sort_ratings(read_ratings(matter.text)))
+        requests.answer(table, request, "allowed")
+        cast.hand_over(table, npc, asker)
+        return f"{npc.name} joins the scene, as an NPC of {table.name_of(asker)}."
+    publishing.add_page(table, PageKind.FACT, Record(table.game.scene, matter.text, witness=asker.id))
+    requests.answer(table, request, "allowed")
+    return "Allowed, and recorded as a fact that the player and the storytellers know."
+
+
+def deny(call: Call, number: str) -> str:
+    table = call.table
+    request = requests.numbered(table, int(number))
+    for bench in table.game.retcons.values():
+        if request.matter.action in bench.actions:
+            raise Mistake("That action is part of an open retcon. Reply discard to its draft first.")
+    requests.answer(table, request, "denied")
+    return "Denied, and the player is told."

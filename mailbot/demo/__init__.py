@@ -1,0 +1,1 @@
+"""A sample chronicle, played by the real bot against mail servers on loopback."""

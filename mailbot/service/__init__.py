@@ -1,0 +1,1 @@
+"""The running bot: it owns the clock, the threads and the connections."""

@@ -1,0 +1,162 @@
+"""Entering an action in its slot, and taking one back. The last to arrive wins, and every version is kept."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from engine import Mistake
+from engine.gametime import spell_stamp, write_stamp
+from mailbot.letters.views import Card, Copy
+from mailbot.store.game import Person
+from mailbot.store.rows import Action, ActionState, HeldKind, Matter
+from mailbot.table import calendar, receipts, requests, slots
+from mailbot.table.names import masked
+from mailbot.table.table import Table
+
+
+def compose(table: Table, author: Person, matter: Matter, mail: int, proven: bool) -> Action:
+    """An action that is not yet entered. With no stamp, it is for the open slot."""
+    stamp = matter.stamp or table.game.clock
+    return Action(
+        0, table.name, matter.character, stamp, matter.secret, matter.text, author.id, author.storyteller, proven, mail
+    )
+
+
+def rivals(table: Table, action: Action) -> list[Action]:
+    """What this action would replace."""
+    return [each for each in _same_character(table, action) if each.secret == action.secret and each is not action]
+
+
+def _same_character(table: Table, action: Action) -> list[Action]:
+    if action.stamp < table.game.clock:
+        return []
+    versions = slots.versions_in(table, calendar.slot_of(table.game, action.stamp))
+    return [each for each in versions if each.character == action.character]
+
+
+def declare(table: Table, author: Person, action: Action) -> None:
+    """Take a posted action, on time or not, and send its receipt."""
+    game, text = table.game, []
+    author.away_until = 0
+    if action.stamp < game.clock and _is_bystander(table, action):
+        text.append(f"The exchange at {write_stamp(action.stamp)} was over, so this moved to the open turn.")
+        action.stamp = game.clock
+    if action.stamp < game.clock:
+        _refer(table, author, action, f"That turn is past: the clock is at {spell_stamp(game.clock)}.")
+    elif not author.storyteller and any(is_locked(table, rival) for rival in rivals(table, action)):
+        _refer(table, author, action, "Your attack has been answered, so only the storyteller can let it change.")
+    else:
+        enter(table, action)
+        receipts.send(table, author, action, describe(table, action, author, text))
+
+
+def enter(table: Table, action: Action) -> None:
+    game, shelf = table.game, table.records.actions
+    for rival in rivals(table, action):
+        shelf.change(rival, state=ActionState.REPLACED)
+        action.replaces = rival.id
+    if action.id:
+        shelf.change(action, state=ActionState.STANDS, replaces=action.replaces)
+    else:
+        shelf.add(action)
+    if game.wait.since is None:
+        calendar.restart_deadline(table)
+    _stir(table, action)
+    if action.by_storyteller:
+        receipts.tell_player(table, action)
+
+
+def describe(table: Table, action: Action, reader: Person, text: Sequence[str] = ()) -> Card:
+    game = table.game
+    if calendar.slot_of(game, action.stamp) > game.clock:
+        text = [*text, f"This waits for its turn. The open one is {write_stamp(game.clock)}."]
+    if action.replaces and (words := words_for(table, table.records.actions.get(action.replaces), reader)):
+        text = [*text, f'It replaces: "{" ".join(receipts.excerpt(words, 80).split())}"']
+    beside = [each for each in _same_character(table, action) if each.secret != action.secret]
+    shown = [replace(each, text=words_for(table, each, reader)) for each in (action, *beside[-1:])]
+    far = calendar.far_ahead(game, action)
+    return receipts.reading(table, shown[0], shown[1:], text, [far] if far else [])
+
+
+def words_for(table: Table, action: Action, reader: Person) -> str:
+    """An action's text as the character's player, or a storyteller, may read it."""
+    if reader.storyteller or action.author == reader.id:
+        return action.text
+    if action.by_storyteller:
+        return masked(table, reader.id, action.text)
+    return "" if action.secret else action.text
+
+
+def _stir(table: Table, action: Action) -> None:
+    game = table.game
+    if calendar.slot_of(game, action.stamp) == game.clock:
+        table.stir()
+    elif not game.bench.draft and not game.wait.changed:
+        # An empty slot is skipped no sooner than a full one would be drafted.
+        game.wait.changed = table.now
+
+
+def _is_bystander(table: Table, action: Action) -> bool:
+    page = table.records.pages.turn_at(table.name, action.stamp)
+    return page is not None and action.character in page.record.bystanders
+
+
+def is_locked(table: Table, action: Action) -> bool:
+    game = table.game
+    if calendar.slot_of(game, action.stamp) != game.clock:
+        return False
+    challenges = table.rules.challenges(game.sheets, slots.open_slot(table))
+    return any(challenge.answered and challenge.declaration == action.id for challenge in challenges)
+
+
+def _refer(table: Table, author: Person, action: Action, why: str) -> None:
+    """An action that cannot be entered changes nothing, and goes to the storytellers as a request."""
+    action.state = ActionState.LATE
+    table.records.actions.add(action)
+    matter = Matter(action.text, action.character, action.stamp, action.secret, action.id)
+    requests.open_request(table, author, HeldKind.LATE, matter, action.mail)
+    text, past = (
+        [f"{why} Nothing has changed, and the storyteller has it as a request."],
+        action.stamp < table.game.clock,
+    )
+    text += ["To play it in the open turn instead, reply: confirm"] * past
+    copies = (Copy("New actions go under:", calendar.subject_for(table, action.character)),) * past
+    card = Card(receipts.heading(action), story=receipts.excerpt(action.text), warnings=tuple(text), copies=copies)
+    receipts.send(table, author, action, card, *[receipts.CONFIRM] * past)
+
+
+def withdraw(table: Table, action: Action) -> None:
+    table.records.actions.change(action, state=ActionState.WITHDRAWN)
+    _stir(table, action)
+
+
+def withdraw_all(table: Table, wanted: Callable[[Action], bool]) -> None:
+    """Take back actions in the open slot and every later one."""
+    for action in table.records.actions.between(table.name, table.game.clock, datetime.max):
+        if wanted(action):
+            withdraw(table, action)
+
+
+def void(table: Table, action: Action) -> Action | None:
+    """Strike out an action as if it had never come. Returns the version that stands again."""
+    shelf, stood = table.records.actions, action.state == ActionState.STANDS
+    if action.state == ActionState.RESOLVED:
+        raise Mistake(f"{action.character}'s action has been resolved. Ask the storyteller for a retcon: request TEXT")
+    shelf.change(action, state=ActionState.VOID)
+    requests.close_for(table, action)
+    if not stood:
+        return None
+    _stir(table, action)
+    earlier = action
+    while earlier.replaces and earlier.state == ActionState.VOID:
+        earlier = shelf.get(earlier.replaces)
+    if (
+        earlier.state != ActionState.REPLACED
+        or earlier.stamp < table.game.clock
+        or earlier.author not in table.game.people
+    ):
+        return None
+    shelf.change(earlier, state=ActionState.STANDS)
+    _stir(table, earlier)
+    return earlier

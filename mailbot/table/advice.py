@@ -1,0 +1,105 @@
+"""The top of a draft: what needs a decision, and what the storyteller should know before deciding."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine import Outcome
+from engine.names import listed
+from mailbot.letters.views import Copy
+from mailbot.store.rows import HeldKind
+from mailbot.table import calendar, requests, slots
+from mailbot.table.names import hidden_from, mentions
+from mailbot.table.proposals import Proposal
+from mailbot.table.table import Table
+
+
+def questions(table: Table, proposal: Proposal) -> Iterator[Copy]:
+    yield from (Copy(question.text, question.command) for question in proposal.resolution.questions)
+    if not proposal.published:
+        acting = {declaration.character for declaration in proposal.slot.declarations}
+        for npc in table.game.cast.values():
+            if npc.npc and npc.in_scene and npc.name not in acting:
+                example = table.rules.example(proposal.before[npc.name])
+                yield Copy(f"{npc.name} has no orders, and does nothing.", f"as {npc.name}: {example}")
+    yield from _secrets_that_bear(table, proposal)
+    for request in requests.open_requests(table):
+        if request.matter.action not in proposal.bench.actions:
+            yield Copy(f"{requests.summary(table, request)}.", f"allow {request.number}")
+
+
+def _secrets_that_bear(table: Table, proposal: Proposal) -> Iterator[Copy]:
+    """A secret bears on a public outcome if that outcome would be another without it."""
+    parts, slot = proposal.record.parts, proposal.slot
+    public = {part.action for part in parts if part.public}
+
+    def seen(outcomes: list[Outcome]) -> dict[tuple[int, int], object]:
+        return {(o.declaration, o.place): (o.score, o.against, o.verdict, o.story) for o in outcomes}
+
+    actual = seen(proposal.resolution.outcomes)
+    for part in parts:
+        if part.public or not public:
+            continue
+        others = [declaration for declaration in slot.declarations if declaration.id != part.action]
+        without = seen(table.rules.resolve(proposal.before, replace(slot, declarations=others)).outcomes)
+        changed = [
+            outcome.label
+            for outcome in proposal.resolution.outcomes
+            if outcome.declaration in public and without.get(at := (outcome.declaration, outcome.place)) != actual[at]
+        ]
+        if changed:
+            character = table.game.cast.get(part.character)
+            command = "show" if character and character.hidden else "reveal"
+            text = f"{part.character}'s secret action bears on {listed(changed)}, which is public. To make it known:"
+            yield Copy(text, f"{command} {part.character}")
+
+
+def warnings(table: Table, proposal: Proposal) -> Iterator[str]:
+    yield from proposal.resolution.warnings
+    standing = {declaration.id for declaration in proposal.slot.declarations}
+    for action in table.records.actions.each(id for id in proposal.bench.rulings if id not in standing):
+        yield f"{action.character}'s action was replaced or withdrawn, so your rulings on it are dropped."
+    for part in proposal.record.parts:
+        character = table.game.cast.get(part.character)
+        player = table.player_of(character) if character else None
+        if player and player.storyteller:
+            yield f"{part.character} is a storyteller's own character ({player.address})."
+    if hidden := hidden_from(table, None):
+        yield from (
+            f'The narration names "{name}", who is hidden. It will be posted as you wrote it.'
+            for name in dict.fromkeys(mentions(hidden).findall(proposal.record.narration))
+        )
+    if proposal.bench.by_hand:
+        yield "The story is the one written on the list by hand, and is not posted a second time."
+    if not proposal.published:
+        yield from _absences(table, proposal)
+        yield from _stamps(table)
+
+
+def _absences(table: Table, proposal: Proposal) -> Iterator[str]:
+    game, slot = table.game, proposal.slot
+    posted = {declaration.character for declaration in slot.declarations if not declaration.standing}
+    standing = {declaration.character for declaration in slot.declarations if declaration.standing}
+    for character in game.cast.values():
+        if character.name in standing - posted:
+            yield f"Nobody posted for {character.name}, who plays a standing order."
+        elif character.in_scene and not character.npc and character.name not in posted:
+            yield f"Nobody posted for {character.name}, who does nothing."
+    unconfirmed = table.records.held.waiting(table.name, HeldKind.REPLY, HeldKind.ACTION)
+    lines = []
+    for held in unconfirmed:
+        matter = held.matter
+        if matter.about and matter.about.slot == game.clock and table.rules.grammar.split(matter.text).lines:
+            who = matter.character or table.name_of(game.people[int(held.sender)])
+            what = "a reply" if held.kind == HeldKind.REPLY else "a mail"
+            lines.append(f"{who} sent {what} with orders and never confirmed it, so it is not played.")
+    yield from dict.fromkeys(lines)
+
+
+def _stamps(table: Table) -> Iterator[str]:
+    actions, furthest = slots.open_actions(table), table.records.actions.furthest(table.name)
+    for action in actions + ([furthest] if furthest and furthest not in actions else []):
+        if far := calendar.far_ahead(table.game, action):
+            yield far
+    for action in slots.versions_in(table, table.game.clock):
+        if action not in actions:
+            yield f"A change of pace put two actions for {action.character} in this turn. The last to come is played."
