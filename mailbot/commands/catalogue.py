@@ -1,5 +1,6 @@
 """Every command: its form, who may use it, its line of help, and what runs it. The first row that fits a line wins."""
 
+from engine.names import find
 from mailbot.commands import approval, asking, casting, confirming, looking, pacing, past, playing, rulings, secrets
 from mailbot.commands.call import Call
 from mailbot.commands.command import Command, Trait, Who
@@ -18,6 +19,7 @@ _STAMP = r"(?P<stamp>\d[^\n]{0,60}?)"
 
 
 def show_help(call: Call, topic: str | None) -> str:
+    topic = find(topic or "", [command.verb for command in COMMANDS if command.is_for(call.person)])
     for title, commands in CHAPTERS.items():
         facts = {each.usage: each.help for each in commands if each.is_for(call.person) and topic in (None, each.verb)}
         call.cards += [Card(title, facts=facts)] * bool(facts)
@@ -28,7 +30,7 @@ def show_help(call: Call, topic: str | None) -> str:
 # fmt: off
 CHAPTERS = {
     "Looking around": (
-        Command("help", r"help(?: (?P<topic>[a-z]+))?", ANYONE, "this list", show_help, READS),
+        Command("help [COMMAND]", r"help(?: (?P<topic>[a-z]+))?", ANYONE, "this list", show_help, READS | LOOSE),
         Command("status", r"status", ANYONE, "the clock, the deadline and who is awaited", looking.status, READS),
         Command("sheet [NAME]", rf"sheets?(?::? {_NAME})?", ANYONE, "a character's sheet", looking.sheet, READS),
         Command("history [STAMP]", rf"history(?::? {_STAMP})?", ANYONE, "the last turns, or one of them",
@@ -51,7 +53,7 @@ CHAPTERS = {
         Command("request TEXT", r"request(?: ?: ?| |$)(?P<text>.*)", ANYONE, "ask for something to have been so",
                 asking.request, PROSE | LOOSE),
         Command("add NAME: Trait 3, ...", rf"add {_NAME}{_TEXT}", PLAYERS, "ask to bring in an NPC of your own",
-                asking.request_npc),
+                asking.request_npc, PARAGRAPH),
     ),
     "Publishing": (
         Command("approve", r"approved?(?:,? thanks|,? thank you)?", TELLERS, "publish the draft that you reply to",
@@ -89,7 +91,7 @@ CHAPTERS = {
     ),
     "The cast": (
         Command("add NAME [for ADDRESS]: Trait 3, ...", rf"add {_NAME}(?: for {_ADDRESS})?{_TEXT}", TELLERS,
-                "an NPC, or a new player's character", casting.add),
+                "an NPC, or a new player's character", casting.add, PARAGRAPH),
         Command("remove NAME", rf"remove:? {_NAME}", TELLERS, "take a character out", casting.remove),
         Command("give NAME to ADDRESS", rf"give {_NAME} to (?P<address>\S+@\S+|me)", TELLERS,
                 "change a character's player", casting.give),

@@ -3,13 +3,14 @@
 from mailbot.commands.call import Call, Origin
 from mailbot.commands.command import Trait
 from mailbot.commands.running import Answer, rehearse, run
-from mailbot.commands.script import Step, read_script
-from mailbot.letters.views import Card, Report
+from mailbot.commands.script import read_script
+from mailbot.commands.steps import Step
+from mailbot.letters.views import Card
 from mailbot.store.rows import About, Held, HeldKind, Matter
 from mailbot.table import drafts, holding, proposals
 from mailbot.table.table import Table
 
-_NO_COMMANDS = Report("(nothing)", "I found no commands above the quoted text. For the list, reply: help", wrong=True)
+_NEVER_HELD = Trait.READS | Trait.REPLIES
 
 
 def obey(table: Table, origin: Origin, steps: list[Step]) -> Answer:
@@ -20,8 +21,6 @@ def obey(table: Table, origin: Origin, steps: list[Step]) -> Answer:
         answer.reports += confirmed.reports
         confirmed.call.cards[:0] = answer.call.cards
         answer.call = confirmed.call
-    if not answer.reports:
-        answer.reports.append(_NO_COMMANDS)
     if any(step.verb == "approve" for step in steps) and not origin.about.revision:
         answer.call.resend = True
     return answer
@@ -44,47 +43,33 @@ def follow_up(call: Call) -> None:
 
 
 def consider(table: Table, origin: Origin, steps: list[Step], text: str) -> bool:
-    """Answer what only reads, and hold what would change anything. Returns whether any was held."""
-    changing = _changing(steps)
-    rehearsal = rehearse(table, origin, changing + [step for step in steps if step.fault]) if changing else None
-    if rehearsal is None or all(report.wrong for report in rehearsal.reports):
-        answer = (
-            obey(table, origin, [step for step in steps if step not in changing])
-            if len(changing) < len(steps) or not steps
-            else None
-        )
-        if rehearsal:
-            refused = rehearsal.reports[: len(changing)]
-            answer = answer or Answer(Call(table, origin), [])
-            answer.reports[:0] = refused
-        if answer:
-            send(answer)
+    """For mail with no key: answer what only reads, and hold what would change anything. Returns whether it did."""
+    harmless = [step for step in steps if step.has(_NEVER_HELD)]
+    others = [step for step in steps if step not in harmless]
+    rehearsal = rehearse(table, origin, others).reports if others else []
+    if all(report.wrong for report in rehearsal):
+        answer = obey(table, origin, harmless)
+        answer.reports += rehearsal
+        send(answer)
         return False
-    if others := [step for step in steps if step.has(Trait.READS | Trait.REPLIES)]:
-        send(obey(table, origin, others))
+    if harmless:
+        send(obey(table, origin, harmless))
     person = table.game.people[origin.person]
     seen = drafts.about(proposals.propose(table, table.game.bench), revision=None)
     about = holding.hold(table, person, HeldKind.COMMANDS, Matter(text, about=seen), origin.mail)
-    texts = [Card(story=step.arguments["text"] or "") for step in changing if step.has(_WORDY)]
-    card = Card("What it would do", reports=tuple(rehearsal.reports))
+    cards = [Card("What they would do", reports=tuple(rehearsal))]
+    cards += [Card(story=step.text) for step in others if step.text not in step.line]
     holding.ask_to_confirm(
-        table, person, about, "Commands came in your name, without a key. Nothing is done yet.", card, *texts
+        table, person, about, "Commands came in your name, without a key, and are not done yet.", *cards
     )
     return True
-
-
-_WORDY = Trait.STORY | Trait.PROSE | Trait.PARAGRAPH
-
-
-def _changing(steps: list[Step]) -> list[Step]:
-    return [step for step in steps if step.command and not step.has(Trait.READS | Trait.REPLIES)]
 
 
 def _run_held(table: Table, confirming: Origin, held: Held) -> Answer:
     about = held.matter.about or About()
     origin = Origin(confirming.person, about, held.mail)
     steps = read_script(table, table.game.people[origin.person], held.matter.text)
-    steps = [step for step in steps if not step.has(Trait.READS | Trait.REPLIES)]
+    steps = [step for step in steps if not step.has(_NEVER_HELD)]
     if about.slot != table.game.clock and not any(step.verb == "retcon" for step in steps):
         for step in steps:
             if step.has(Trait.SLOTTED):

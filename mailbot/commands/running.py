@@ -4,12 +4,13 @@ Good rulings are kept even if another line is wrong, but then nothing is publish
 only after one above it has published, such a mail is first run on trial, and if need be undone and run again.
 """
 
+import re
 from dataclasses import dataclass
 
 from engine import Mistake
 from mailbot.commands.call import Call, Origin
 from mailbot.commands.command import Trait
-from mailbot.commands.script import Step
+from mailbot.commands.steps import Step
 from mailbot.letters.views import Button, Card, Kind, Letter, Report
 from mailbot.store.rows import About
 from mailbot.table import receipts, welcome
@@ -23,15 +24,15 @@ class Answer:
 
     @property
     def wrong(self) -> bool:
-        return any(report.wrong for report in self.reports)
+        return not self.reports or any(report.wrong for report in self.reports)
 
     @property
     def cards(self) -> list[Card]:
-        return [Card(reports=tuple(self.reports)), *self.call.cards]
+        return [Card(reports=tuple(self.reports)) if self.reports else _NO_COMMANDS, *self.call.cards]
 
     def letter(self) -> Letter:
-        first = self.reports[0].line.split(":")[0].split(" ")[0].lower() if self.reports else ""
-        subject = "Not all of that was done" if self.wrong else f"Answer: {first}"
+        verbs = dict.fromkeys(re.sub(r"\W.*", "", report.line.lstrip("-•* ")).lower() for report in self.reports)
+        subject = "Not all of that was done" if self.wrong else f"Answer: {', '.join(list(verbs)[:4])}"
         return Letter(Kind.ANSWER, subject, tuple(self.cards), tuple(dict.fromkeys(self.call.buttons)) or _USUAL)
 
     def about(self) -> About:
@@ -41,6 +42,7 @@ class Answer:
         return About(call.slot if retcon else None, retcon, actions=tuple(call.actions))
 
 
+_NO_COMMANDS = Card(text=("I found no commands. They go at the very top of a reply, above the quoted text.",))
 _USUAL = (Button("Status", "status"), Button("Help", "help"))
 
 
@@ -55,7 +57,7 @@ def run(table: Table, origin: Origin, steps: list[Step]) -> Answer:
             if answer.wrong:
                 undo()
         faults = {at: report.result for at, report in enumerate(answer.reports) if report.wrong}
-        # An ordinary line that failed may have changed something all the same, and is tried again.
+        # The other lines are run again, right or wrong, since all that they did was undone.
         faults = {at: fault for at, fault in faults.items() if _waits_on_publishing(steps, at)}
         if not answer.wrong:
             return answer

@@ -37,6 +37,6 @@ def _specimen(kind: Kind) -> Letter:
         return Letter(kind, "Subject", draft=draft)
     if kind in (Kind.RESOLUTION, Kind.ANNOUNCEMENT):
         page = Page("turn", "A stamp", "A date", "A scene", "A story.", passages)
-        return Letter(kind, "Subject", page=page, invitation=Invitation("A date", "Subject", "A deadline."))
+        return Letter(kind, "Subject", page=page, invitation=Invitation("A date", lines, "A deadline."))
     card = Card("Title", lines, (Report("line", "Done."),), "A story.", passages, lines, {"A": "fact"}, lines, copies)
     return Letter(kind, "Subject", (card,), (Button("Label"),))

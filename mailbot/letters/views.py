@@ -99,7 +99,7 @@ class Invitation(Struct, frozen=True, omit_defaults=True):
     """The call for the next actions."""
 
     date: str
-    subject: str
+    subjects: tuple[str, ...]
     deadline: str
 
 

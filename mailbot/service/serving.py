@@ -68,6 +68,8 @@ class Service:
                 work()
                 pause = FIRST_PAUSE
             except Exception as error:
+                if self._stopping.is_set():
+                    return
                 if time.monotonic() - began > LONGEST_PAUSE:
                     pause = FIRST_PAUSE
                 words = str(error) if isinstance(error, ServerTrouble | StoreTrouble) else describe_fault(error)

@@ -63,15 +63,19 @@ def invitation(table: Table, clock: datetime) -> Invitation:
         deadline = "The chronicle is paused: no deadline is running."
     else:
         deadline = f"Deadline: {spell_duration(game.deadline)} from this post."
-    return Invitation(spell_stamp(clock), subject_for(table, "Name", clock), deadline)
+    subjects = [subject_for(table, name, clock) for name in _invited(table)]
+    return Invitation(spell_stamp(clock), tuple(subjects), deadline)
+
+
+def _invited(table: Table) -> list[str]:
+    return [each.name for each in table.game.cast.values() if each.in_scene and not (each.npc or each.hidden)] or [
+        "Name"
+    ]
 
 
 def list_buttons(table: Table, clock: datetime) -> tuple[Button, ...]:
-    players = [each for each in table.game.cast.values() if each.in_scene and not each.npc]
     to = table.settings.list
-    return tuple(
-        Button(f"Post for {each.name}", subject=subject_for(table, each.name, clock), to=to) for each in players
-    )
+    return tuple(Button(f"Post for {name}", subject=subject_for(table, name, clock), to=to) for name in _invited(table))
 
 
 def action_buttons(table: Table, characters: list[Character]) -> list[Button]:

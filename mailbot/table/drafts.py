@@ -70,5 +70,5 @@ def _view(table: Table, proposal: Proposal) -> Draft:
 def _passage(part: Part, words: str) -> Passage:
     passage = pages.passage(part, pages.full_deed)
     return replace(
-        passage, words=words, deeds=passage.deeds or (Deed("Prose alone: the outcome is yours to narrate."),)
+        passage, words=words, deeds=passage.deeds or (Deed("No orders: what comes of it is yours to tell."),)
     )

@@ -61,8 +61,8 @@ def own_deed(outcome: Outcome) -> Deed:
 
 
 def full_deed(outcome: Outcome) -> Deed:
-    text = f"{outcome.label} {outcome.deed}"
-    return Deed(text, _IN_WORDS[outcome.verdict], outcome.arithmetic, outcome.details + outcome.story)
+    text, working = f"{outcome.label}, {outcome.deed}", outcome.arithmetic if outcome.working else ""
+    return Deed(text, _IN_WORDS[outcome.verdict], working, outcome.details + outcome.story)
 
 
 def _sentence(outcome: Outcome) -> str:
