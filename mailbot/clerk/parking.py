@@ -1,5 +1,6 @@
-"""Telling people of mail that was set aside."""
+"""Setting a mail aside, and telling people of it."""
 
+import logging
 from contextlib import suppress
 
 from mailbot.clerk import keys
@@ -7,19 +8,23 @@ from mailbot.letters.views import Card, Kind
 from mailbot.reading import Mail, Refused, read_mail
 from mailbot.reading.limits import HEADERS
 from mailbot.reading.message import head_of
-from mailbot.store.rows import Arrival
+from mailbot.store.rows import Arrival, MailState
 from mailbot.table.table import Hall
 
+log = logging.getLogger(__name__)
 
-def tell_owner(hall: Hall, arrival: Arrival) -> None:
+
+def park(hall: Hall, arrival: Arrival, reason: str) -> None:
+    hall.records.inbox.change(arrival, state=MailState.PARKED, fate=reason)
+    log.warning("Mail %d is parked. %s", arrival.id, reason)
     hall.tell_owner(
         "A mail is parked",
-        f"Mail {arrival.id} was set aside, and the mail after it goes on. {arrival.fate}",
+        f"Mail {arrival.id} was set aside, and the mail after it goes on. {reason}",
         "It is kept. `mailbot log --parked` lists it, and `mailbot retry` tries it again.",
     )
 
 
-def refuse(hall: Hall, raw: bytes, refusal: Refused) -> None:
+def explain_refusal(hall: Hall, raw: bytes, refusal: Refused) -> None:
     """Name the limit to a known sender. Keys in the mail are revoked unless its header shows that they are safe."""
     head: Mail | None = None
     with suppress(Refused):

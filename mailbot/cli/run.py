@@ -5,7 +5,7 @@ import logging
 import signal
 import sys
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -33,8 +33,12 @@ class CatchUpBar:
         self._bar.length = self._bar.pos + handled + left
         self._bar.update(handled)
         if not left:
-            self._shown.close()
-            self._bar = None
+            self.close()
+
+    def close(self) -> None:
+        """Gives the terminal its cursor back."""
+        self._shown.close()
+        self._bar = None
 
 
 @click.command()
@@ -51,15 +55,31 @@ def run(config_path: Path, once: bool) -> None:
     config = load_config(config_path)
     gc.freeze()
     gc.enable()
+    _start_logging()
+    stopping = _stop_on_signals()
+    with opened(config) as bot, closing(CatchUpBar()) as progress:
+        if once:
+            run_once(bot, progress, stopping.is_set)
+        else:
+            Service(bot, config_path, stopping, progress).run()
+
+
+def _start_logging() -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     # Below this level, libraries log what they send, passwords included.
     for library in ("alembic", "imapclient"):
         logging.getLogger(library).setLevel(logging.WARNING)
+
+
+def _stop_on_signals() -> threading.Event:
+    """The first signal lets the step in hand finish. A second does not wait for that, which loses nothing."""
     stopping = threading.Event()
+
+    def stop(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        # The thread that a signal interrupts may be holding the event's own lock.
+        threading.Thread(target=stopping.set).start()
+
     for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stopping.set())
-    with opened(config) as bot:
-        if once:
-            run_once(bot, CatchUpBar(), stopping.is_set)
-        else:
-            Service(bot, config_path, stopping, CatchUpBar()).run()
+        signal.signal(number, stop)
+    return stopping

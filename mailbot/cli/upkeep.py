@@ -19,12 +19,14 @@ def log(config_path: Path, parked: bool, last: int | None) -> None:
     def line(number: str, moment: float, state: str, address: str | None, fate: str) -> None:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
         words = f"{number:>7}  {when}  {state:<7}  {address or '-'}  {fate}"
-        click.echo("".join(letter for letter in words if letter.isprintable()) if not words.isprintable() else words)
+        click.echo("".join(filter(str.isprintable, words)))  # An address may hold a terminal's escape codes.
 
     with reading(config_path) as hall:
         for mail in hall.records.inbox.log(parked, last):
             line(str(mail.id), mail.arrived, mail.state, mail.author, mail.fate)
         for letter in hall.records.outbox.in_state(LetterState.PARKED):
+            line("letter", letter.written, letter.state, f"to {letter.recipient}", letter.fate)
+        for letter in [] if parked else hall.records.outbox.in_state(LetterState.UNSENT):
             line("letter", letter.written, letter.state, f"to {letter.recipient}", letter.fate)
 
 

@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from mailbot.clerk.inbox import Clerk, describe_fault
+from mailbot.clerk.faults import describe_fault, fault_in
+from mailbot.clerk.inbox import Clerk
 from mailbot.config import Config
 from mailbot.store.database import Database
 from mailbot.store.rows import LetterState, MailState
 from mailbot.store.shelf import chunks
-from mailbot.store.trouble import StoreTrouble
 from mailbot.table import filing, pace, postroom
 from mailbot.table.table import Directory, Hall
 
@@ -24,7 +24,8 @@ class Bot:
     def __init__(self, config: Config, database: Database, clock: Callable[[], float] = time.time) -> None:
         self.database, self.clock = database, clock
         self.clerk = Clerk(database, Directory(config), clock)
-        self._broken_templates: set[str] = set()
+        # Faults that the owner has been told of, in templates or at tables.
+        self._reported: set[str] = set()
         # How many slips wait for the limit on answers, and until when.
         self._delayed: tuple[int, float | None] = (0, None)
 
@@ -59,7 +60,7 @@ class Bot:
             for names in chunks(due):
                 self._attend(names, horizon)
             with self.hall() as hall:
-                retry = postroom.seal_slips(hall, self._broken_templates)
+                retry = postroom.seal_slips(hall, self._reported)
                 waiting, wake = hall.records.slips.count(), hall.records.games.next_wake()
             self._delayed = waiting, retry
         return min((moment for moment in (wake, retry) if moment is not None), default=None)
@@ -79,24 +80,27 @@ class Bot:
 
     def _attend(self, names: list[str], horizon: float) -> None:
         """A fault at one table must not stop the clock at the others."""
-        try:
-            with self.hall() as hall:
-                for name in names:
-                    if name in hall.directory.chronicles:
-                        pace.attend(hall.table(name), horizon)
-                    else:
-                        hall.records.games.sleep(name, None)
-        except StoreTrouble:
-            raise
-        except Exception as error:
-            if len(names) > 1:
-                for name in names:
-                    self._attend([name], horizon)
-                return
-            with self.hall() as hall:
-                text = f"The turn of {hall.table(names[0]).title} could not be drafted. {describe_fault(error)}"
-                log.error("%s", text)
-                hall.tell_owner(
-                    "A chronicle is stuck", text, "It is tried again with its next mail, and within the hour."
-                )
-                hall.records.games.sleep(names[0], hall.now + _AFTER_A_FAULT)
+        if not (fault := fault_in(lambda: self._attend_together(names, horizon))):
+            return
+        if len(names) == 1:
+            self._rest(names[0], fault)
+            return
+        for name in names:
+            self._attend([name], horizon)
+
+    def _attend_together(self, names: list[str], horizon: float) -> None:
+        with self.hall() as hall:
+            for name in names:
+                if name in hall.directory.chronicles:
+                    pace.attend(hall.table(name), horizon)
+                else:
+                    hall.records.games.sleep(name, None)
+
+    def _rest(self, name: str, fault: Exception) -> None:
+        with self.hall() as hall:
+            text = f"The turn of {hall.table(name).title} could not be drafted. {describe_fault(fault)}"
+            log.error("%s", text)
+            if text not in self._reported:
+                hall.tell_owner("A chronicle is stuck", text, "It is tried again with its next mail, and every hour.")
+            hall.records.games.sleep(name, hall.now + _AFTER_A_FAULT)
+        self._reported.add(text)

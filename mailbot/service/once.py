@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from mailbot.config import Config
 from mailbot.service.bot import Bot
 from mailbot.service.fetching import fetch
-from mailbot.service.sending import send_letters
+from mailbot.service.sending import Sender
 from mailbot.store import upkeep
 from mailbot.store.database import Database
 from mailbot.transport.imap import Mailbox
@@ -34,28 +34,33 @@ def opened(config: Config, clock: Callable[[], float] = time.time) -> Iterator[B
 def run_once(
     bot: Bot, progress: Progress = lambda done, left: None, stopping: Callable[[], bool] = lambda: False
 ) -> None:
-    """If the mailbox cannot be read, what is already stored is still handled and sent, but no deadline is judged."""
-    trouble = None
+    """A server that cannot be used is raised, after all that can be done without it."""
     try:
-        if settings := bot.config.imap:
-            with Mailbox(settings) as mailbox:
-                for batch in fetch(bot.database, settings, mailbox):
-                    if handled := bot.clerk.handle_batch():
-                        progress(handled, batch.left)
-                    if stopping():
-                        return
-    except ServerTrouble as error:
-        trouble = error
-    while handled := bot.clerk.handle_batch():
+        _read_mailbox(bot, progress, stopping)
+    except ServerTrouble:
+        _work_off(bot, progress, stopping, all_read=False)
+        raise
+    _work_off(bot, progress, stopping, all_read=True)
+
+
+def _read_mailbox(bot: Bot, progress: Progress, stopping: Callable[[], bool]) -> None:
+    if not (settings := bot.config.imap):
+        return
+    with Mailbox(settings) as mailbox:
+        for batch in fetch(bot.database, settings, mailbox):
+            if handled := bot.clerk.handle_batch():
+                progress(handled, bot.waiting() + batch.left)
+            if stopping():
+                return
+
+
+def _work_off(bot: Bot, progress: Progress, stopping: Callable[[], bool], all_read: bool) -> None:
+    while not stopping() and (handled := bot.clerk.handle_batch()):
         progress(handled, bot.waiting())
-        if stopping():
+    sender = Sender(bot, stopping)
+    while not stopping():
+        # With mail unread, nobody is known to be missing, and so no deadline has passed.
+        bot.keep_time(bot.clock() if all_read else 0)
+        sender.send_all()
+        if not bot.has_slips():  # A refused letter leaves a notice for the owner.
             return
-    horizon = 0 if trouble else bot.clock()
-    bot.keep_time(horizon)
-    send_letters(bot, stopping, eager=True)
-    # A refused letter leaves a notice for the owner.
-    if bot.has_slips():
-        bot.keep_time(horizon)
-        send_letters(bot, stopping)
-    if trouble:
-        raise trouble

@@ -11,12 +11,12 @@ from typing import Self
 import sqlalchemy as sa
 
 from engine import Mistake
+from mailbot.store.claim import FileClaim, ServerClaim
 from mailbot.store.records import Records
 from mailbot.store.trouble import StoreTrouble
 
 PATIENCE = 15  # seconds to wait for another writer
-# PostgreSQL's advisory locks, by number: one for the turn to write, one for being the bot.
-_WRITER, _BOT = 0x6D61696C01, 0x6D61696C02
+_WRITER = 0x6D61696C01  # PostgreSQL's advisory lock for the turn to write
 _UNAVAILABLE = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError, sa.exc.TimeoutError)
 
 
@@ -26,8 +26,9 @@ class Database:
     def __init__(self, url: str) -> None:
         self.url = sa.make_url(url)
         self.path = Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
-        self.name = str(self.path or self.url.render_as_string(hide_password=True))
+        self.name = str(self.path or self.url.difference_update_query(["password"]).render_as_string())
         self._turn = threading.Lock()
+        self._claim: FileClaim | ServerClaim | None = None
         options = {"timeout": PATIENCE, "isolation_level": None} if self.path else {"connect_timeout": PATIENCE}
         try:
             self.engine = sa.create_engine(url, connect_args=options, hide_parameters=True, pool_pre_ping=not self.path)
@@ -35,8 +36,7 @@ class Database:
             raise Mistake(
                 'database: PostgreSQL needs the extra. In the clone, run: pip install ".[postgresql]"'
             ) from None
-        if self.path:
-            sa.event.listen(self.engine, "connect", _prepare_sqlite)
+        sa.event.listen(self.engine, "connect", _prepare_sqlite if self.path else _prepare_postgresql)
 
     def __enter__(self) -> Self:
         return self
@@ -48,12 +48,14 @@ class Database:
     def connect(self) -> Iterator[sa.Connection]:
         """What is no fault of the work in hand, such as a full disk, becomes `StoreTrouble`."""
         try:
+            if self._claim and not self._claim.hold():
+                raise StoreTrouble(f"Another bot is running on {self.name}. Two would send every letter twice.")
             with self.engine.connect() as connection:
                 yield connection
         except sa.exc.SQLAlchemyError as error:
-            if not is_outage(error):
+            if not _is_outage(error):
                 raise
-            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+            cause = str(getattr(error, "orig", error)).strip().partition("\n")[0].rstrip(".")
             raise StoreTrouble(f"The database {self.name} cannot be used: {cause}.") from None
 
     @contextmanager
@@ -80,50 +82,28 @@ class Database:
 
     @contextmanager
     def sole_bot(self) -> Iterator[None]:
-        """Be the only bot on this database. The lock ends with the process, however that ends."""
-        taken = Mistake(f"Another bot is running on {self.name}. Stop it first: two would send every letter twice.")
-        if self.path:
-            with self._locked_file(self.path, taken):
-                yield
-            return
-        with self.connect() as connection:
-            if not connection.exec_driver_sql(f"SELECT pg_try_advisory_lock({_BOT})").scalar():
-                raise taken
-            connection.commit()
-            try:
-                yield
-            finally:
-                connection.invalidate()
-
-    @contextmanager
-    def _locked_file(self, path: Path, taken: Mistake) -> Iterator[None]:
-        try:
-            keep_private(path)
-            lock = keep_private(Path(f"{path.resolve()}.lock"))
-        except OSError as error:
-            raise Mistake(f"database: {path} cannot be written: {error.strerror}.") from None
-        # SQLite's own file lock works on every system that the database does.
-        holder = sqlite3.connect(lock, timeout=0, isolation_level=None)
-        try:
-            holder.execute("PRAGMA journal_mode = OFF")
-            holder.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            holder.close()
-            raise taken from None
+        """Be the only bot on this database. For as long as another is, every use of it is `StoreTrouble`."""
+        self._claim = claim = FileClaim(_lock_beside(self.path)) if self.path else ServerClaim(self.engine)
         try:
             yield
         finally:
-            holder.close()
+            self._claim = None
+            claim.release()
 
 
-def is_outage(error: Exception) -> bool:
+def _lock_beside(path: Path) -> Path:
+    try:
+        return keep_private(Path(f"{keep_private(path).resolve()}.lock"))
+    except OSError as error:
+        raise Mistake(f"database: {path} cannot be written: {error.strerror}.") from None
+
+
+def _is_outage(error: sa.exc.SQLAlchemyError) -> bool:
     """Whether the database as a whole is locked, full, damaged or out of reach."""
+    # PostgreSQL files a value that is too long for an index with these, but that is one mail's fault.
+    if str(getattr(getattr(error, "orig", None), "sqlstate", "")).startswith("54"):
+        return False
     return isinstance(error, _UNAVAILABLE) or type(error) is sa.exc.DatabaseError
-
-
-def is_refusal(error: Exception) -> bool:
-    """Whether the database would not take one statement."""
-    return isinstance(error, sa.exc.StatementError)
 
 
 def keep_private(path: Path) -> Path:
@@ -139,3 +119,8 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA synchronous = FULL")
     # A long catch-up would otherwise leave a log of its own size behind.
     connection.execute("PRAGMA journal_size_limit = 16000000")
+
+
+def _prepare_postgresql(connection: sa.engine.interfaces.DBAPIConnection, _: object) -> None:
+    connection.cursor().execute(f"SET lock_timeout = '{PATIENCE}s'")
+    connection.commit()

@@ -88,11 +88,18 @@ def _copy_sqlite(database: Database, target: Path) -> None:
 
 
 def _dump_postgresql(database: Database, target: Path) -> None:
-    url = database.url
-    # The password goes by the environment, where other users cannot read it.
+    url = database.url.difference_update_query(["password"])
     address = sa.URL.create("postgresql", url.username, None, url.host, url.port, url.database, url.query)
-    environment = os.environ | ({"PGPASSWORD": url.password} if url.password else {})
-    command = ["pg_dump", "--format=custom", f"--file={target}", f"--dbname={address.render_as_string()}"]
+    # The password goes by the environment, where other users cannot read it.
+    password = url.password or database.url.query.get("password")
+    environment = os.environ | ({"PGPASSWORD": str(password)} if password else {})
+    command = [
+        "pg_dump",
+        "--no-password",
+        "--format=custom",
+        f"--file={target}",
+        f"--dbname={address.render_as_string()}",
+    ]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     if done.returncode:
         raise OSError(done.stderr.strip())

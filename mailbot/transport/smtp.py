@@ -9,7 +9,9 @@ from contextlib import contextmanager, suppress
 from typing import Self
 
 from mailbot.config import Smtp
+from mailbot.reading import KEY
 from mailbot.transport import access
+from mailbot.transport.trouble import ServerTrouble
 
 # A permanent refusal that every letter would get. Servers give these at any step, with codes of their own choosing.
 _ABOUT_THE_ACCOUNT = re.compile(
@@ -27,6 +29,10 @@ class Deferred(Exception):
 
 class Rejected(Exception):
     """The server will never take this letter."""
+
+
+class Dropped(ServerTrouble):
+    """The connection ended in the middle of a letter, which the server may or may not have taken."""
 
 
 class Courier:
@@ -86,7 +92,7 @@ class Courier:
             yield
         except OSError as error:  # smtplib's own errors are OSErrors too.
             self._smtp.close()  # A late reply must not be taken for the next letter's.
-            raise access.explained(self._settings, error) from None
+            raise Dropped(str(access.explained(self._settings, error))) from None
 
     def _connect(self) -> smtplib.SMTP:
         settings = self._settings
@@ -144,4 +150,5 @@ class Courier:
 
 def _words(code: int, reply: bytes | str) -> str:
     text = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
-    return f"{code} {' '.join(text.split())}"[:500]
+    # A server may quote the subject or the Message-ID of what it refuses, and its words are logged.
+    return KEY.sub("(key)", f"{code} {' '.join(text.split())}")[:500]

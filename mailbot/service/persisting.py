@@ -1,0 +1,42 @@
+"""Keeping a piece of work going through failures, without ever spinning."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from mailbot.clerk.faults import describe_fault
+from mailbot.store.trouble import StoreTrouble
+from mailbot.transport.trouble import ServerTrouble
+
+log = logging.getLogger(__name__)
+
+FIRST_PAUSE, LONGEST_PAUSE = 1.0, 300.0
+# Work that lasted longer than any timeout was going well, so its failure is the first in a row.
+_STEADY = 90.0
+
+
+def persist(work: Callable[[], None], stopping: threading.Event) -> None:
+    """Do the work again and again. Each failure in a row doubles the pause before the next try."""
+    pause = FIRST_PAUSE
+    while not stopping.is_set():
+        began = time.monotonic()
+        try:
+            work()
+            pause = FIRST_PAUSE
+        except Exception as error:
+            if stopping.is_set():
+                return
+            if time.monotonic() - began > _STEADY:
+                pause = FIRST_PAUSE
+            words = str(error) if isinstance(error, ServerTrouble | StoreTrouble) else describe_fault(error)
+            log.warning("%s Trying again in %.0f s.", words, pause)
+            stopping.wait(pause)
+            pause = min(pause * 2, LONGEST_PAUSE)
+
+
+def persist_aside(work: Callable[[], None], stopping: threading.Event) -> threading.Thread:
+    """In a thread that does not outlive the process, since a wait on the network cannot be cut short."""
+    thread = threading.Thread(target=persist, args=(work, stopping), daemon=True)
+    thread.start()
+    return thread
