@@ -7,7 +7,7 @@ from mailbot.commands import obeying
 from mailbot.commands.call import Origin
 from mailbot.commands.script import read_script
 from mailbot.letters.views import Kind
-from mailbot.reading import Mail
+from mailbot.reading import KEY, Mail
 from mailbot.store.game import Person
 from mailbot.store.rows import Arrival, Key, Matter
 from mailbot.table import holding
@@ -68,7 +68,9 @@ def _take(table: Table, person: Person, arrival: Arrival, mail: Mail, key: Key |
         return _HANDLED if holding.take_action(table, person, matter, arrival.id, key is not None, doubt) else _HELD
     if exposed:
         return "Private mail that showed a key to others. The key is revoked, and no command was run."
-    steps = read_script(table, person, mail.top)
+    # People who are used to list servers put `help` in the subject.
+    text = mail.top if mail.top.strip() or subject.reply else KEY.sub("", subject.rest)
+    steps = read_script(table, person, text)
     if not any(step.command for step in steps) and table.played_by(person) and has_orders(table, mail.top):
         replies.offer_secret(table, person, mail, claim, arrival.id)
         return _HANDLED
@@ -76,4 +78,4 @@ def _take(table: Table, person: Person, arrival: Arrival, mail: Mail, key: Key |
     if key:
         obeying.send(obeying.obey(table, origin, steps))
         return _HANDLED
-    return _HELD if obeying.consider(table, origin, steps, mail.top) else _HANDLED
+    return _HELD if obeying.consider(table, origin, steps, text) else _HANDLED

@@ -53,7 +53,9 @@ def _for_storyteller(call: Call) -> Iterator[str]:
     if game.bench.draft and not game.bench.draft.stale:
         yield "The draft is waiting for your approval."
     yield from (f"The retcon of {write_stamp(start)} is waiting for your approval." for start in game.retcons)
-    yield from (f"{requests.summary(table, request)}." for request in requests.open_requests(table))
+    yield from (
+        f"{requests.summary(table, request)}." for request in requests.open_requests(table)[-requests.MOST_SHOWN :]
+    )
 
 
 def _for_player(call: Call) -> Iterator[str]:

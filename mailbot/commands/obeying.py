@@ -35,7 +35,7 @@ def send(answer: Answer) -> None:
 
 def follow_up(call: Call) -> None:
     """Send the current draft again, for whoever tried to approve without it. A stale one is made anew."""
-    if call.resend and not call.decided and call.bench.draft:
+    if call.resend and call.person.storyteller and not call.decided and call.bench.draft:
         if call.bench.draft.stale:
             call.bench.wanted = True
         else:

@@ -99,19 +99,19 @@ def ends_sentence_of(before: str, line: str) -> bool:
 
 def is_certain(before: str, line: str, cast: list[Character]) -> bool:
     """Whether a line in the midst of prose is a command all the same. `Help!` and `Show Ann the door` are not."""
-    for command, found in _fitting(typed := _tidy(line)):
-        name = re.sub(r"/ ?\d+", "", found.groupdict().get("name") or "")
-        if Trait.LOOSE in command.traits:
-            certain = not wrapped(before, line) and not typed.endswith((*_END_OF_SENTENCE, ",", ";"))
-        elif command.verb in ("approve", "dc", "tell") or (
-            command.verb in ("add", "as") and re.search(r"\w \d|\w ?\+ ?\w", found["text"])
-        ):  # Even with a misspelt name, these are never story.
-            certain = True
-        elif command.verb in ("set", "bonus"):
-            words = name.split()
-            certain = any(among(" ".join(words[:count]), cast) for count in range(1, min(len(words), 8)))
-        else:
-            certain = among(name, cast) is not None if name else ":" in typed or not ends_sentence_of(before, line)
-        if certain:
-            return True
-    return False
+    return any(_is_no_prose(command, found, before, cast) for command, found in _fitting(_tidy(line)))
+
+
+def _is_no_prose(command: Command, found: re.Match[str], before: str, cast: list[Character]) -> bool:
+    line, name = found.string, re.sub(r"/ ?\d+", "", found.groupdict().get("name") or "")
+    if Trait.LOOSE in command.traits:
+        return not wrapped(before, line) and not line.endswith((*_END_OF_SENTENCE, ",", ";"))
+    # These are never story, even with a misspelt name.
+    if command.verb in ("approve", "dc", "tell"):
+        return True
+    if command.verb in ("add", "as") and re.search(r"\w \d|\w ?\+ ?\w", found["text"]):
+        return True
+    if command.verb in ("set", "bonus"):
+        words = name.split()
+        return any(among(" ".join(words[:count]), cast) for count in range(1, min(len(words), 8)))
+    return among(name, cast) is not None if name else ":" in line or not ends_sentence_of(before, line)

@@ -1,12 +1,11 @@
 """Each chronicle's present state, and the index of who sits at which."""
 
-import msgspec
 import sqlalchemy as sa
 
 from mailbot.store.game import Game
-from mailbot.store.schema import games, seats
+from mailbot.store.schema import Packed, games, seats
 
-_DECODER = msgspec.json.Decoder(Game)
+_PACKED = Packed(Game)
 _LOAD = sa.select(games.c.game).where(games.c.chronicle == sa.bindparam("which"))
 _SAVE = games.update().where(games.c.chronicle == sa.bindparam("which"))
 _NEXT_WAKE = sa.select(sa.func.min(games.c.wake))
@@ -27,7 +26,7 @@ class Games:
 
     def open(self, chronicle: str) -> Game | None:
         if chronicle not in self._open and (saved := self.connection.scalar(_LOAD, {"which": chronicle})):
-            self._open[chronicle] = game = _DECODER.decode(saved)
+            self._open[chronicle] = game = _PACKED.decoder.decode(saved)
             self._seated[chronicle] = _addresses(game)
         return self._open.get(chronicle)
 
@@ -44,8 +43,10 @@ class Games:
         self.connection.execute(_SAVE, {"which": chronicle, "filed": filed})
 
     def sleep(self, chronicle: str, until: float | None) -> None:
-        self.open(chronicle)
-        self._wake[chronicle] = until
+        if chronicle in self._open:
+            self._wake[chronicle] = until
+        else:
+            self.connection.execute(_SAVE, {"which": chronicle, "wake": until})
 
     def due(self, now: float) -> list[str]:
         self.flush()
@@ -62,7 +63,7 @@ class Games:
     def flush(self) -> None:
         """Save and close every open game. Whoever held one must open it again."""
         saved = [
-            {"which": name, "game": msgspec.json.encode(game).decode(), "wake": self._wake.get(name, 0)}
+            {"which": name, "game": _PACKED.pack(game), "wake": self._wake.get(name, 0)}
             for name, game in self._open.items()
         ]
         if saved:

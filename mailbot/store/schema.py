@@ -24,13 +24,19 @@ class Packed(sa.TypeDecorator[Any]):
     def __init__(self, shape: object) -> None:
         super().__init__()
         self.shape = shape
-        self._decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(shape)
+        self.decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(shape)
+
+    def pack(self, value: object) -> str:
+        """What could not be read back must fail now, with the mail that caused it, and not be saved."""
+        packed = msgspec.json.encode(value)
+        self.decoder.decode(packed)
+        return packed.decode()
 
     def process_bind_param(self, value: object, dialect: sa.Dialect) -> str:
-        return msgspec.json.encode(value).decode()
+        return self.pack(value)
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> object:
-        return self._decoder.decode(value or "null")
+        return self.decoder.decode(value or "null")
 
 
 def _table(name: str, *indexes: sa.Index, **columns: Any) -> sa.Table:

@@ -22,7 +22,7 @@ def questions(table: Table, proposal: Proposal) -> Iterator[Copy]:
                 example = table.rules.example(proposal.before[npc.name])
                 yield Copy(f"{npc.name} has no orders, and does nothing.", f"as {npc.name}: {example}")
     yield from _secrets_that_bear(table, proposal)
-    for request in requests.open_requests(table):
+    for request in requests.open_requests(table)[-requests.MOST_SHOWN :]:
         if request.matter.action not in proposal.bench.actions:
             yield Copy(f"{requests.summary(table, request)}.", f"allow {request.number}")
 

@@ -15,13 +15,21 @@ from mailbot.table import actions, calendar, receipts, retcons
 from mailbot.table.names import character_for
 from mailbot.table.table import Table
 
-MOST_KEPT_FOR_A_STRANGER = 10
+MOST_HELD = 100
 
 
 def hold(table: Table, person: Person, kind: HeldKind, matter: Matter, mail: int) -> About:
     """Returns what a letter that describes it is about."""
     matter = replace(matter, about=matter.about or About(table.game.clock))
-    return About(held=(table.records.held.add(Held(0, table.name, kind, str(person.id), mail, matter)).id,))
+    return About(held=(_keep(table, Held(0, table.name, kind, str(person.id), mail, matter))[-1].id,))
+
+
+def _keep(table: Table, held: Held) -> list[Held]:
+    """Returns all of its kind from its sender. The oldest lapse, so that a flood of forgeries slows nothing."""
+    shelf = table.records.held
+    kept = [*shelf.waiting(table.name, HeldKind(held.kind), sender=held.sender), shelf.add(held)]
+    shelf.close(*kept[:-MOST_HELD])
+    return kept
 
 
 def ask_to_confirm(table: Table, person: Person, about: About, why: str, *cards: Card) -> None:
@@ -103,10 +111,7 @@ def restore_narration(table: Table, former: Matter) -> None:
 
 def report_stranger(table: Table, address: str, matter: Matter, mail: int) -> None:
     """It is often a player's second address. The post is kept, and the storytellers hear of it once."""
-    known = table.records.held.waiting(table.name, HeldKind.STRANGER, sender=address)
-    table.records.held.close(*known[:-MOST_KEPT_FOR_A_STRANGER])
-    table.records.held.add(Held(0, table.name, HeldKind.STRANGER, address, mail, matter))
-    if not known:
+    if len(_keep(table, Held(0, table.name, HeldKind.STRANGER, address, mail, matter))) == 1:
         text = f"{address} is not at this table, and has posted an action for {matter.character}. It was not entered."
         command = f"address {matter.character} {address}"
         card = Card(text=(text,), copies=(Copy("If that is the player's other address, reply:", command),))

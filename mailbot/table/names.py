@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from engine import Mistake
+from engine import Figure, Mistake
 from engine.names import fold, listed, nearest
 from mailbot.store.game import Character, Person
 from mailbot.table.table import Table
+
+SOMEONE = "someone"
 
 
 def among(typed: str, characters: Iterable[Character]) -> Character | None:
@@ -48,7 +50,7 @@ def hidden_from(table: Table, reader: int | None) -> list[Character]:
     return [each for each in table.game.cast.values() if each.hidden and (reader is None or each.player != reader)]
 
 
-def mentions(characters: Iterable[Character]) -> re.Pattern[str]:
+def mentions(characters: Iterable[Character | Figure]) -> re.Pattern[str]:
     names = sorted((name for each in characters for name in (each.name, *each.aliases)), key=len, reverse=True)
     return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?!\w)", re.IGNORECASE)
 
@@ -56,4 +58,4 @@ def mentions(characters: Iterable[Character]) -> re.Pattern[str]:
 def masked(table: Table, reader: int | None, text: str) -> str:
     """A storyteller's words as a player may read them. Never mask a player's own: that would confirm a guess."""
     hidden = hidden_from(table, reader)
-    return mentions(hidden).sub("someone", text) if hidden else text
+    return mentions(hidden).sub(SOMEONE, text) if hidden else text

@@ -61,7 +61,17 @@ def _supersede(table: Table, proposal: Proposal, published: StoryPage) -> None:
             kept = action.id in proposal.bench.actions
             records.actions.change(action, state=ActionState.RESOLVED if kept else ActionState.REPLACED)
     late = records.held.waiting(table.name, HeldKind.LATE)
-    records.held.close(*(request for request in late if request.matter.action in proposal.bench.actions))
+    admitted = {
+        (each.matter.character, each.matter.secret) for each in late if each.matter.action in proposal.bench.actions
+    }
+    for request in late:
+        matter = request.matter
+        if (
+            matter.stamp
+            and published.start <= matter.stamp < published.end
+            and (matter.character, matter.secret) in admitted
+        ):
+            records.held.close(request)
     del table.game.retcons[proposal.start]
     table.redraft()
 

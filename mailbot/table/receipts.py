@@ -29,7 +29,12 @@ def reading(
     preview = table.rules.preview(hand)
     faults = [fault for declaration, fault in hand.faults if declaration.id == action.id]
     lines = [line if id == action.id else f"(your other action) {line}" for id, line in preview.readings]
-    if not lines and not faults:
+    if not action.text.strip():
+        warnings = [
+            *warnings,
+            "I found no words of yours in it. Quoted lines, and any below a signature, do not count.",
+        ]
+    elif not lines and not faults:
         text = [*text, "It has no order lines, so its outcome is left to the storyteller."]
     doubts = [warning for move in hand.with_riders() for warning in move.order.warnings]
     unread = [f'"{fault.line}" was not read, and does nothing. {fault.cause}' for fault in faults]

@@ -7,6 +7,8 @@ from mailbot.store.game import Person
 from mailbot.store.rows import Action, Held, HeldKind, Matter
 from mailbot.table.table import Table
 
+MOST_SHOWN = 20
+
 
 def open_requests(table: Table) -> list[Held]:
     return table.records.held.waiting(table.name, HeldKind.LATE, HeldKind.FACT, HeldKind.NPC)
@@ -17,7 +19,7 @@ def numbered(table: Table, number: int) -> Held:
     for request in waiting:
         if request.number == number:
             return request
-    numbers = ", ".join(str(request.number) for request in waiting) or "none"
+    numbers = ", ".join(str(request.number) for request in waiting[-MOST_SHOWN:]) or "none"
     raise Mistake(f"No request {number} is waiting. Those waiting: {numbers}.")
 
 

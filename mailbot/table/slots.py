@@ -5,9 +5,11 @@ from datetime import datetime
 
 from engine import Declaration, Figure, Slot
 from engine.hands import Hand
+from engine.lines import Takes
 from mailbot.store.game import Bench, Character, Person
 from mailbot.store.rows import Action, ActionState
 from mailbot.table import calendar
+from mailbot.table.names import SOMEONE, mentions
 from mailbot.table.table import Table
 
 _NO_RULINGS = Bench()
@@ -47,7 +49,7 @@ def declaration(table: Table, action: Action, cast: Sequence[Figure], bench: Ben
     return Declaration(
         id=action.id,
         character=action.character,
-        text=action.text,
+        text=_without_hidden_names(table, action.text, cast) if action.by_storyteller else action.text,
         stamp=None if standing else action.stamp,
         secret=action.secret,
         revealed=action.id in bench.revealed,
@@ -55,6 +57,18 @@ def declaration(table: Table, action: Action, cast: Sequence[Figure], bench: Ben
         unseen=frozenset(unseen),
         rulings=bench.rulings.get(action.id, {}),
     )
+
+
+def _without_hidden_names(table: Table, text: str, cast: Sequence[Figure]) -> str:
+    """An order's free text can end up on a player's sheet, as a task or a consequence. Its target is left alone."""
+    hidden = [figure for figure in cast if figure.hidden]
+    if not hidden or not (names := mentions(hidden)).search(text):
+        return text
+    lines = []
+    for line in table.rules.grammar.split(text).lines:
+        order, dash, words = line.text.partition(" - " if line.keyword.takes is Takes.POOL else ":")
+        lines.append(order + dash + names.sub(SOMEONE, words))
+    return "\n".join(lines)
 
 
 def _played_by(table: Table, person: int) -> list[str]:

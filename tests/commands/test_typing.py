@@ -1,0 +1,169 @@
+"""Commands as people type them, and as their mail apps then wrap them."""
+
+import textwrap
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mailbot.commands.catalogue import COMMANDS
+from tests.club import LIST, ODA, PIM, TELLER
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "APPROVE",
+        "Approve.",
+        "  approved!",
+        "*approve*",
+        "Hi bot,\n\napprove",
+        "Looks good!\napprove",
+        "Thanks!\n\napprove",
+        "approve\n\nSam",
+        "approve\nthanks\ndc Nobody 7",
+        "approve\n\nCheers,\nSam Smith",
+        "approve\n\nSent from my iPhone",
+        "approve\n-- \nremove Oda",
+        "narration:\nThe end of it.\napprove",
+        "Narration: The end of it.\n\nApprove.\n\nThanks",
+    ],
+)
+def test_this_is_approval(club, text):
+    club.play(ruling=text)
+    assert len(club.resolutions) == 1
+    assert "pprove" not in club.resolutions[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Looks good, but let me think",
+        "approve?",
+        "do not approve",
+        "approve if Pim is happy",
+        "> approve",
+        "aprove",
+        "dcc Oda 7\napprove",
+        "xyzzy\napprove",
+        "Make Oda fail and then\napprove",
+        "approve\nno wait",
+        "I have read all of this twice over now and I am still far from ready to\napprove",
+        "narration:\nShe said that it was the kind of plan of which the duke would surely\napprove",
+    ],
+)
+def test_this_is_not(club, text):
+    club.play(ruling=text)
+    assert club.resolutions == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("DC oda/1 7", [6, 7, "failure"]),
+        ("dc Oda: 7.", [6, 7, "failure"]),
+        ("- dc Oda = 7", [6, 7, "failure"]),
+        ("dc\u00a0Oda difficulty 7, threshold 2", [6, 7, "failure"]),
+        ("dc Oda difficulty 6", [6, 5, "success"]),
+        ("bonus Oda –1 wet slates", [5, 5, "draw"]),
+        ("bonus Oda/1 +2", [8, 5, "success"]),
+        ("Result Oda partial", [6, 5, "partial"]),
+        ("set Oda's dex to 1", [3, 5, "failure"]),
+        ("as Oda：Action: Strength", [2, 5, "failure"]),
+    ],
+)
+def test_rulings_in_many_forms(club, text, expected):
+    assert "NOT DONE" not in club.play(ruling=text)
+    assert club.outcome("Oda") == expected
+
+
+@pytest.mark.parametrize("width", [68, 72, 76, 78])
+def test_wrapped_lines_read_as_whole_ones(club, width):
+    lines = [
+        "add Old Mother Hubbard: Strength 1, Dexterity 2, Stamina 2, Wits 4, Intelligence 3, Animal Ken 4, Willpower 6",
+        "as Old Mother Hubbard: Contest: Oda with Intelligence + Animal Ken, 2 AP - set the dog on her, then step back",
+        "tell Pim: You remember that the miller once told you, over a good deal of cider, that you should never ask "
+        "her about the cupboard, and that you should never, ever go back",
+        "dc Oda 4",
+    ]
+    answer = club.play(ruling="\n".join(textwrap.fill(line, width) for line in lines))
+    assert "NOT DONE" not in answer
+    assert (club.sheet("Old Mother Hubbard")["willpower"], club.outcome("Old Mother Hubbard")[0]) == (6, 9)
+    assert lines[2].removeprefix("tell Pim: ") in club.last(PIM)
+    assert club.outcome("Oda")[1] == 4
+
+
+def test_fiction_is_not_taken_for_commands(club):
+    story = "“Help!”\nHelp!\nBack.\n\n---\n\nShow Oda the door, he says.\nAsk anyone.\nThanks\nAs Pim put it: no.\nEnd"
+    club.play(ruling=f"approve\nnarration:\n{story}")
+    assert story in club.resolutions[0].text
+
+
+@pytest.mark.parametrize("line", ["tell Pim: garnet", "tell Pmi: garnet", "dc Oda 9", "set Oda ap 0", "remove Oda"])
+@pytest.mark.parametrize("command", ["approve\nnarration:", "announce:"])
+def test_a_command_inside_the_story_stops_publication_and_is_not_published_later(club, command, line):
+    answer = club.play(ruling=f"{command}\nDusk.\n{line}\nDawn.")
+    assert "in the middle of the story" in answer
+    assert club.letters(LIST) == []
+    club.rule("approve")
+    assert line not in club.resolutions[0]
+    assert (club.sheet("Oda")["ap"], club.letters(PIM, "notice")) == (5, [])
+
+
+@pytest.mark.parametrize(
+    ("who", "text", "advice"),
+    [
+        (ODA, "staus", "Did you mean: status"),
+        (ODA, "dc Oda 1", "Only a storyteller"),
+        (ODA, "", "I found no commands"),
+        (TELLER, "dc Oda", "Write: dc NAME"),
+        (TELLER, "dc Oda 7", "no order to rule on"),
+        (TELLER, "set Oda wouds 2", "Did you mean wounds?"),
+        (TELLER, "add Ogre: very strong", "needs a name and a number"),
+        (TELLER, "turn 0s", "whole number of seconds"),
+        (TELLER, "scene ap 3", "has no scene AP"),
+    ],
+)
+def test_a_mistake_is_named(club, who, text, advice):
+    assert advice in club.say(who, text)
+
+
+def test_help_lists_exactly_what_its_reader_may_use(club):
+    for person in (ODA, TELLER):
+        listed = club.say(person, "help").text
+        for command in COMMANDS:
+            mine = command.who.name in ("ANYONE", "STORYTELLERS" if person == TELLER else "PLAYERS")
+            assert (command.help in listed) == mine, command.usage
+
+
+def test_orders_in_a_reply_to_the_bot_are_offered_as_an_action(club):
+    (hint,) = club.reply(club.last(ODA), "She climbs.\nAction: Dexterity + Athletics")
+    club.reply(hint, "confirm public")
+    assert [action["secret"] for action in club.state["actions"]] == [False]
+
+
+def test_too_many_commands_are_refused_by_name(club):
+    assert "limit of 200 commands" in club.say(TELLER, "set Oda ap 1\n" * 201)
+    assert club.sheet("Oda")["ap"] == 5
+
+
+def test_no_text_breaks_the_command_reader(club):
+    words = [*{c.verb for c in COMMANDS}, "Oda", "Pim/2", ":", "\n", "\n\n", "7", "-1", "4h", "03/14/15-09:00", "a@b.c"]
+    club.play(ruling=None)
+
+    @settings(max_examples=150)
+    @given(st.lists(st.sampled_from(sorted(words)) | st.text(max_size=5), max_size=12), st.sampled_from([TELLER, PIM]))
+    def check(pieces, who):
+        club.write(who, " ".join(pieces).encode(errors="replace").decode())
+        assert club.status["mail"]["parked"] == 0, club.shell("log", "--parked")
+
+    check()
+
+
+def test_the_shell_runs_the_same_commands(club):
+    club.play(ruling=None)
+    assert "base difficulty of 4" in club.shell("command", "--as", TELLER, "dc Oda 4")
+    assert "Only a storyteller" in club.shell("command", "--as", ODA, "approve", status=1)
+    club.shell("command", "--as", TELLER, "approve")
+    club.run()
+    assert len(club.resolutions) == 1
