@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing
+from importlib.resources import files
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -13,6 +14,8 @@ from engine import Mistake
 from mailbot.store import schema
 from mailbot.store.database import Database, keep_private
 from mailbot.store.trouble import StoreTrouble
+
+MIGRATIONS = str(files("mailbot.migrations"))
 
 
 def revision_of(database: Database) -> str | None:
@@ -49,21 +52,30 @@ def migrate(database: Database, folder: Path) -> Path | None:
         stem = database.path or folder / f"{database.url.database}.dump"
         backup = Path(f"{stem}.{revision}.{time.strftime('%Y%m%d-%H%M%S')}.backup")
         back_up(database, backup)
+    _upgrade(database, backup)
+    return backup
 
+
+def _upgrade(database: Database, backup: Path | None) -> None:
     from alembic.command import upgrade
     from alembic.config import Config
 
     with database.transaction() as connection:
         config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", "mailbot.migrations:")
-        upgrade(config, "head")
-    return backup
+        config.set_main_option("script_location", MIGRATIONS.replace("%", "%%"))
+        try:
+            upgrade(config, "head")
+        except Exception:
+            # Nothing is committed, and a service that is restarted for ever must not fill the disk with copies.
+            if backup:
+                backup.unlink()
+            raise
 
 
 def _known_revisions() -> set[str]:
     from alembic.script import ScriptDirectory
 
-    return {script.revision for script in ScriptDirectory("mailbot.migrations:").walk_revisions()}
+    return {script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()}
 
 
 def back_up(database: Database, target: Path) -> None:
