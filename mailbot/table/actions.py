@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine import Mistake
 from engine.gametime import spell_stamp, write_stamp
-from mailbot.letters.views import Card, Copy
+from mailbot.letters.views import Button, Card, Copy
 from mailbot.store.game import Person
 from mailbot.store.rows import Action, ActionState, HeldKind, Matter
 from mailbot.table import calendar, receipts, requests, slots
@@ -48,7 +48,9 @@ def declare(table: Table, author: Person, action: Action) -> None:
         _refer(table, author, action, "Your attack has been answered, so only the storyteller can let it change.")
     else:
         enter(table, action)
-        receipts.send(table, author, action, describe(table, action, author, text))
+        subject = calendar.subject_for(table, action.character, action.stamp)
+        again = Button("Post it anew", subject=subject, to="" if action.secret else table.settings.list)
+        receipts.send(table, author, action, describe(table, action, author, text), again)
 
 
 def enter(table: Table, action: Action) -> None:

@@ -8,7 +8,7 @@ from engine.gametime import spell_stamp
 from mailbot.letters.views import Button, Deed, Draft, Kind, Letter, Passage
 from mailbot.store.game import Bench, Drafted, Person, Verdict
 from mailbot.store.rows import About, Part
-from mailbot.table import advice, pages, retcons
+from mailbot.table import advice, pages, receipts, retcons
 from mailbot.table.proposals import Proposal, propose
 from mailbot.table.publishing import resolution_letter
 from mailbot.table.table import Table
@@ -57,8 +57,8 @@ def _view(table: Table, proposal: Proposal) -> Draft:
         retcon=published is not None,
         questions=tuple(advice.questions(table, proposal)),
         warnings=tuple(advice.warnings(table, proposal)),
-        # Public words are read once, in the text to be posted.
-        public=tuple(_passage(part, "") for part in parts if part.public),
+        # Public words stand whole in the text to be posted.
+        public=tuple(_passage(part, receipts.excerpt(part.words)) for part in parts if part.public),
         secret=tuple(_passage(part, part.words) for part in parts if not part.public),
         sheets=tuple(sheets),
         differences=tuple(retcons.differences(table, proposal, published)) if published else (),

@@ -46,7 +46,9 @@ def hint(table: Table, person: Person, about: About, card: Card, buttons: Iterab
 def hold_action(table: Table, author: Person, matter: Matter, mail: int, why: str) -> None:
     card = receipts.reading(table, actions.compose(table, author, matter, mail, proven=False))
     about = hold(table, author, HeldKind.ACTION, matter, mail)
-    ask_to_confirm(table, author, about, why, replace(card, story=matter.text, copies=()))
+    ask_to_confirm(
+        table, author, about, why, replace(card, story=table.rules.grammar.split(matter.text).prose, copies=())
+    )
 
 
 def take_action(table: Table, author: Person, matter: Matter, mail: int, proven: bool, doubt: str | None) -> bool:

@@ -45,7 +45,7 @@ class Bundle:
         cards = [card for slip in slips for card in slip.letter.cards]
         if self.uneventful:
             cards.append(Card(text=(f"{len(self.uneventful)} more of your actions came in with these.",)))
-        buttons = tuple(dict.fromkeys(button for slip in slips for button in slip.letter.buttons))
+        buttons = tuple({button.label: button for slip in slips for button in slip.letter.buttons}.values())
         letter = Letter(last.kind, f"{len(slips)} {last.kind}s in one", tuple(cards), buttons)
         actions = tuple(id for slip in slips for id in slip.about.actions)
         held = tuple(id for slip in slips for id in slip.about.held)

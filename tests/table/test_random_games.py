@@ -44,7 +44,7 @@ PLANTED = {"odasecret": {ODA, TELLER}, "pimsecret": {PIM, TELLER}, "Nightjar": {
 names, picks = st.sampled_from(["Oda", "Pim"]), st.integers(0, 71)
 
 
-def random_game(office, rules):
+def random_game(office, rules):  # noqa: C901 - it only closes a class over its two arguments
     class Game(RuleBasedStateMachine):
         def __init__(self):
             super().__init__()

@@ -1,0 +1,77 @@
+"""Every kind of letter in Chromium: it fits a phone, it can be read in the dark, and its buttons work."""
+
+import re
+import shutil
+from urllib.parse import parse_qs, unquote, urlsplit
+
+import pytest
+
+from mailbot.letters.views import Kind
+from tests.club import BOT, CLIMB, DAY, LIST, ODA, TELLER, compose, stamp
+
+pytestmark = pytest.mark.servers
+
+# Each element's text colour, with the colour behind it.
+COLOURS = """() => [...document.querySelectorAll('.sheet *')].filter(node => node.innerText).map(node => {
+    let under = node;
+    while (getComputedStyle(under).backgroundColor === 'rgba(0, 0, 0, 0)') under = under.parentElement;
+    return [getComputedStyle(node).color, getComputedStyle(under).backgroundColor];
+})"""
+LINKS = "links => links.map(link => [link.innerText, link.href, link.getBoundingClientRect().height])"
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium")
+    assert chromium, "apt-get install chromium"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+        yield browser.new_page()
+        browser.close()
+
+
+def contrast(*colours):
+    def luminance(colour):
+        red, green, blue = (((int(part) / 255 + 0.055) / 1.055) ** 2.4 for part in re.findall(r"\d+", colour)[:3])
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+    dark, light = sorted(map(luminance, colours))
+    return (light + 0.05) / (dark + 0.05)
+
+
+def press(club, page, letter, label, more=""):
+    """Send the mail that a button opens."""
+    page.set_content(letter.html)
+    link = urlsplit(page.get_by_role("link", name=label, exact=True).get_attribute("href"))
+    fields = {name: value for name, (value,) in parse_qs(link.query).items()}
+    club.deliver(compose(letter.to, unquote(link.path), fields["subject"], fields.get("body", "") + more))
+
+
+def test_the_layout_and_the_buttons(club, page):
+    club.say(TELLER, "announce:\nIt begins.")
+    club.wait(2.5 * DAY)
+    press(club, page, club.last(ODA), "Post my action", f"A{'a' * 200}rgh!\n{CLIMB}\nAction: Nonsense")
+    press(club, page, club.last(ODA, "welcome"), "Act in secret", "She pockets it.")
+    club.post("Pim", "Pass", subject=f"Re: [Rust] {stamp()}")
+    press(club, page, club.last("pim@example.org"), "Confirm")
+    club.write(ODA, "ask What now?")
+    press(club, page, club.last(ODA), "Confirm")
+    assert [action["secret"] for action in club.state["actions"]] == [False, True, False]
+    press(club, page, club.draft, "Narrate and approve", "And so it went.")
+    assert "And so it went." in club.resolutions[0]
+    club.say(TELLER, "help")
+
+    assert {letter.kind for letter in club.sent} == set(Kind)
+    for letter in club.sent:
+        page.set_content(letter.html)
+        for width, scheme in [(375, "light"), (375, "dark"), (1280, "light")]:
+            page.set_viewport_size({"width": width, "height": 800})
+            page.emulate_media(color_scheme=scheme)
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, letter
+            assert min(contrast(*pair) for pair in page.evaluate(COLOURS)) >= 4.5, (scheme, letter)
+        for label, href, height in page.eval_on_selector_all("a", LINKS):
+            assert height >= 44, label
+            assert urlsplit(href).path in (BOT, LIST)
+            assert ("mbk" in href) == (urlsplit(href).path == BOT), label
