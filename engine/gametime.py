@@ -4,7 +4,7 @@ import re
 from datetime import datetime, timedelta
 
 from engine.mistakes import Mistake
-from engine.names import plain
+from engine.names import counted, plain
 
 STAMP = re.compile(
     r"""(?<![\d/:])
@@ -53,7 +53,9 @@ def _hour(found: re.Match[str]) -> int:
     hour, half = int(found["hour"]), (found["half"] or "").lower()
     if hour > 12 and half == "a":
         raise Mistake(f'"{found[0]}" has an afternoon hour marked am.')
-    return hour % 12 + 12 * (half == "p") if half and hour <= 12 else hour
+    if not half or hour > 12:
+        return hour
+    return hour % 12 + (12 if half == "p" else 0)
 
 
 def write_stamp(moment: datetime) -> str:
@@ -103,5 +105,5 @@ def spell_duration(length: timedelta) -> str:
     for unit in ("day", "hour", "minute", "second"):
         count, left = divmod(left, _UNITS[unit])
         if count:
-            parts.append(f"{count} {unit}{'s' * (count != 1)}")
+            parts.append(counted(count, unit))
     return " ".join(parts) or "0 seconds"

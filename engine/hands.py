@@ -1,12 +1,11 @@
 """A character's hand: all its orders for one slot, read, numbered and joined to their rulings."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from engine.lines import Line
 from engine.orders import Fault, Order
-from engine.outcomes import Note, Outcome
+from engine.outcomes import Findings, Note, Outcome
 from engine.sheets import Sheet
 from engine.slots import Declaration, Figure, Ruling
 
@@ -22,10 +21,10 @@ class Move:
     place: int
     number: int = 0
     riders: dict[str, "Move"] = field(default_factory=dict)
+    keyword: str = field(init=False)
 
-    @property
-    def keyword(self) -> str:
-        return self.order.keyword.name
+    def __post_init__(self) -> None:
+        self.keyword = self.order.keyword.name
 
     @property
     def character(self) -> str:
@@ -44,14 +43,34 @@ class Move:
         """The words of the line that adds to this order, if there is one."""
         return self.riders[keyword].order.words if keyword in self.riders else ""
 
-    def note(self, text: str) -> Note:
+    def note(self, deed: str) -> Note:
+        """Tell of an order that has no number, to those who may see it."""
+        text = f"{self.character} {self._with_words(deed)}."
         return Note(self.character, self.declaration.id, text, self.declaration.private)
 
-    def outcome(self, deed: str, takes: tuple[str, ...], **findings: Any) -> Outcome:
-        declaration, order = self.declaration, self.order
-        deed = f"{deed} ({order.words})" if deed and order.words else deed or order.words
-        where = (declaration.id, self.place, declaration.private, order.target)
-        return Outcome(self.character, self.number, *where, takes, deed, **findings)
+    def outcome(self, deed: str, takes: tuple[str, ...], found: Findings) -> Outcome:
+        return Outcome(
+            character=self.character,
+            number=self.number,
+            declaration=self.declaration.id,
+            place=self.place,
+            secret=self.declaration.private,
+            target=self.order.target,
+            takes=takes,
+            deed=self._with_words(deed) or "acts",
+            verdict=found.verdict,
+            story=tuple(found.story),
+            score=found.score.total if found.score else None,
+            working=found.score.working if found.score else "",
+            cost=found.cost,
+            against=found.against.total if found.against else None,
+            opposition=found.against.working if found.against else "",
+            details=(*self.ruling.remarks, *found.details),
+        )
+
+    def _with_words(self, deed: str) -> str:
+        words = self.order.words
+        return f"{deed} ({words})" if deed and words else deed or words
 
 
 @dataclass(slots=True)
@@ -76,12 +95,17 @@ class Hand:
         return [move for move in self.moves if move.keyword in keywords]
 
     def first(self, keyword: str) -> Move | None:
-        return next((move for move in self.moves if move.keyword == keyword), None)
-
-    def with_riders(self) -> Iterator[Move]:
         for move in self.moves:
-            yield move
-            yield from move.riders.values()
+            if move.keyword == keyword:
+                return move
+        return None
+
+    def with_riders(self) -> list[Move]:
+        """Every order that was read, in the order written."""
+        riders = [rider for move in self.moves for rider in move.riders.values()]
+        if not riders:
+            return self.moves
+        return sorted(self.moves + riders, key=lambda move: (move.declaration.secret, move.declaration.id, move.place))
 
     def take(self, declaration: Declaration, readings: Iterable[tuple[Line, Order | Fault]]) -> None:
         """Add one post. Numbering goes on from the post before."""

@@ -1,200 +1,134 @@
-"""Telling the order lines of a post from its prose. Nothing here knows a sheet."""
+"""Telling whether one line means to be an order. Nothing here knows a sheet, or the lines around it."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from enum import Enum, auto
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.names import fold, nearest, plain
+from engine.keywords import Keyword, Takes
+from engine.names import fold, plain
+
+__all__ = ["LONGEST_LINE", "MOST_ORDERS", "Line", "LineReader", "Takes", "wrapped"]
 
 MOST_ORDERS = 50
 LONGEST_LINE = 1000
 # Mail apps wrap between about 68 and 78 columns.
 _NARROWEST, _WIDEST = 66, 80
-_ASIDE = re.compile(r"\(\((?:[^()]|\([^()]*\))*\)\)|\((?:[^()]|\([^()]*\))*\)|\[\[?[^\[\]]*\]\]?")
-_LEAD = re.compile(r"(?:[-*•·]\s+|\d\d?[.)]\s+)?(?P<ooc>OOC\b\s*[:-]?\s*)?", re.IGNORECASE)
-_INLINE_OOC = re.compile(r"\bOOC\s*:", re.IGNORECASE)
-_HEAD = re.compile(r"[*_]*(?P<word>[^\W\d_]+(?:[ -]?down)?)(?: ?\d(?= ?:))?[*_]*\s*(?P<colon>:[*_]*)?", re.IGNORECASE)
-_SHEET_FOOTER = re.compile(r"(?:[^\W\d_][\w ]{0,24}?(?:: ?| )\d+ ?/ ?\d+[\s,|;.]*)+")
-_POOL = re.compile(r"\w\)? ?\+ ?\w")
-_DANGLING = re.compile(r"(?:[+,]|\s-|\bwith|\bexploit)$", re.IGNORECASE)
-_CONTINUING = re.compile(r"[+,]|with\b|exploit\b|\d* ?AP\b", re.IGNORECASE)
 
-
-class Takes(Enum):
-    """What follows a keyword."""
-
-    POOL = auto()
-    COUNT = auto()
-    WORDS = auto()
-    NOTHING = auto()
-
-
-class Target(Enum):
-    NEVER = auto()
-    MAY = auto()
-    MUST = auto()
-
-
-@dataclass(frozen=True, slots=True)
-class Keyword:
-    name: str
-    takes: Takes
-    example: str
-    target: Target = Target.NEVER
-    numbered: bool = False
-    # May stand alone on its line.
-    bare: bool = False
-    # The keywords of the orders that this one adds to, as Damage does to Attack.
-    rides: tuple[str, ...] = ()
-    spellings: tuple[str, ...] = ()
-
-    @property
-    def aimed(self) -> bool:
-        return self.target is not Target.NEVER
-
-
-PASS = Keyword("Pass", Takes.NOTHING, "Pass", bare=True)
+# Bullets, numbering and labels. Quotation marks and dots are not among them, since they open fiction.
+_LEAD = re.compile(
+    r"""[^\w"'>.(\[]* (?: (?:\d\d?[.):]|[a-d]\)) \ ? )? (?: (?:OOC\b|(?:orders?|mechanics):) [-:,\ ]* )?
+    (?: (?:my|secret|first|second|third|1st|2nd|3rd) \ (?=\w+\ ?:) )?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_HEAD = re.compile(r"([^\W\d_]+(?:[ -]?down\b)?)(?: ?[#/(]?\d\)?(?= ?:))? ?(:?)", re.IGNORECASE)
+_EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|_(?<!__)_*(?!\w)")
+_ARITHMETIC = re.compile(r"[\w).] ?\+ ?\w|\d ?AP\b", re.IGNORECASE)
+_WILLPOWER = re.compile(r"(?:in )?(?:\d+|one|two|three) ?(?:will ?power|wp)(?: points?)?\.?(?: - .*)?", re.IGNORECASE)
+# The only trait of a pool, as in `Wu with Fire, exploit Proud`.
+_LONE_TRAIT = re.compile(r"(?:- |.{1,60}?(?: with|:) )?(\w+)(?:$|, | - )", re.IGNORECASE)
+# A dash that opens speech or breaks a thought, or a thought in italics.
+_FICTION = re.compile(r"^\s*—|\w—|\.[*_]+\s*$")
 
 
 class Line(NamedTuple):
-    """A line that means to be an order. `overflow` is what may be its wrapped end."""
+    """A line that means to be an order."""
 
     keyword: Keyword
     text: str
+    # What follows the keyword.
     body: str
+    colon: bool = True
+    # It holds arithmetic or a trait, so it is not fiction wherever it stands.
+    certain: bool = False
+    # What was typed in the keyword's place.
     misspelt: str = ""
+    # The next line of the post, if that may be the wrapped end of this one.
     overflow: str = ""
-
-
-class Post(NamedTuple):
-    prose: str
-    lines: tuple[Line, ...]
 
 
 def wrapped(line: str, following: str) -> bool:
     """Whether a mail app seems to have broken one line into these two."""
-    words = following.split()
+    words = following.split(maxsplit=1)
     return bool(words) and len(line) <= _WIDEST and len(line) + 1 + len(words[0]) > _NARROWEST
 
 
-class Grammar:
-    """The keywords of one rule set."""
+class LineReader:
+    """Knows the keywords of one rule set, and the traits that any of its sheets may have."""
 
-    def __init__(self, keywords: Iterable[Keyword]) -> None:
-        self.keywords = tuple(keywords)
-        self._spelt = {fold(word): each for each in self.keywords for word in (each.name, *each.spellings)}
-        starts = "|".join(sorted({word[:4] for word in self._spelt}))
-        # A post is split to count its orders, again for its receipt, and again at each draft.
-        self.split = lru_cache(maxsize=64)(self._split)
-        self._opens = re.compile(rf"[\W\d_]{{0,8}}(?:ooc|{starts})", re.IGNORECASE)
+    def __init__(self, keywords: Sequence[Keyword], traits: Iterable[str]) -> None:
+        self._spelt = {fold(word): each for each in keywords for word in (each.name, *each.spellings)}
+        pooled = {word: each for word, each in self._spelt.items() if each.takes is Takes.POOL}
+        self._slips = {slip: each for word, each in pooled.items() for slip in _slips(word)}
+        self._plainest = keywords[0]
+        self._traits = {name[:length] for name in map(fold, traits) for length in (3, 4, len(name))}
+        self._remembered = lru_cache(maxsize=1024)(self._read)
+        # A pattern for the first letters of any keyword.
+        self.stems = "|".join(sorted({word[:4] for word in self._spelt}))
+        names = "|".join(self._spelt)
+        self._joint = re.compile(rf"[;|] ?|[,./] ?(?=(?i:{names}) ?:)| (?=[A-Z])(?=(?i:{names}):)")
 
-    def _split(self, text: str) -> Post:
-        """Part a post into the player's words and the order lines. Sheet footers are neither."""
-        prose: list[str] = []
-        lines: list[Line] = []
-        waiting = text.splitlines()[::-1]
-        while waiting and len(lines) <= MOST_ORDERS:
-            typed = waiting.pop()
-            if not self._may_hold_orders(typed):
-                prose.append(typed)
-            elif found := self._whole_line(typed, waiting):
-                lines += found
-            elif not _SHEET_FOOTER.fullmatch(_unwrap(plain(typed).strip())[:200]):
-                words, found = self._asides(typed)
-                lines += found
-                prose += [words] * bool(words)
-        return Post(re.sub(r"\n{3,}", "\n\n", "\n".join(prose)).strip(), tuple(lines))
+    def read(self, typed: str) -> Line | None:
+        return self._remembered(typed[: 2 * LONGEST_LINE])
 
-    def _may_hold_orders(self, typed: str) -> bool:
-        """A quick test that most lines of prose fail."""
-        marked = ":" in typed or "(" in typed or "[" in typed or "+" in typed or "/" in typed
-        return (marked or self._opens.match(typed) is not None) and not typed.lstrip().startswith(">")
+    def several(self, line: Line) -> list[Line]:
+        """Part orders that share a line, as in `Attack: Ogre with Brawl; Damage: Strength`."""
+        if ":" not in line.body and ";" not in line.body and "|" not in line.body:
+            return [line]
+        text, starts, ends = line.text, [0], []
+        for joint in self._joint.finditer(text, len(text) - len(line.body)):
+            if self.read(text[joint.end() :].partition(";")[0]):
+                ends.append(joint.start())
+                starts.append(joint.end())
+        pieces = [self.read(text[start:end].rstrip(" ,/")) for start, end in zip(starts, [*ends, None], strict=True)]
+        return [piece for piece in pieces if piece] if pieces[0] else [line]
 
-    def _whole_line(self, typed: str, waiting: list[str]) -> list[Line]:
-        """Read a line that is all orders, taking its wrapped remainder from `waiting`."""
-        if not self._line(typed.lstrip("([ \t")) and not self._line(typed):
-            return []
-        whole, last, overflow = typed.strip(), typed, ""
-        while waiting and len(whole) < LONGEST_LINE and self._may_continue(following := waiting[-1].strip()):
-            unclosed = whole[0] in "([" and not _ASIDE.match(whole)
-            if not (unclosed or _DANGLING.search(whole) or _CONTINUING.match(following)):
-                if not wrapped(last, following):
-                    break
-                if not self._ends_in_words(whole):
-                    overflow = following
-                    break
-            last = waiting.pop()
-            whole += " " + following
-        if whole[0] in "([" and len(_ASIDE.sub("", whole, count=1).strip(" .")) not in (0, len(whole.strip(" ."))):
-            words, found = self._asides(whole)
-            waiting += [words] * bool(found and words)
-            return found
-        return [line._replace(overflow=overflow) for line in self._several(whole)]
-
-    def _may_continue(self, following: str) -> bool:
-        return bool(following) and following[0] != ">" and not self._line(following.lstrip("(["))
-
-    def _ends_in_words(self, text: str) -> bool:
-        line = self._line(text)
-        return line is not None and (line.keyword.takes is Takes.WORDS or " - " in line.body)
-
-    def _asides(self, typed: str) -> tuple[str, list[Line]]:
-        """Lift the orders that stand in brackets, or after `OOC:`, out of a line of prose."""
-        lines: list[Line] = []
-
-        def lift(aside: re.Match[str]) -> str:
-            found = self._several(aside[0]) if len(lines) <= MOST_ORDERS else []
-            lines.extend(found)
-            return "" if found else aside[0]
-
-        words = _ASIDE.sub(lift, typed)
-        if (ooc := _INLINE_OOC.search(words)) and (found := self._several(words[ooc.start() :])):
-            words, lines = words[: ooc.start()], lines + found
-        return (" ".join(words.split()) if lines else typed), lines
-
-    def _several(self, text: str) -> list[Line]:
-        """One line may hold several orders, parted by semicolons."""
-        pieces = _unwrap(text.strip()).split(";") if len(text) <= LONGEST_LINE else [text]
-        joined = pieces[:1]
-        for piece in pieces[1:]:
-            if self._line(piece):
-                joined.append(piece)
-            else:
-                joined[-1] += ";" + piece
-        return [line for piece in joined if (line := self._line(piece))]
-
-    def _line(self, typed: str) -> Line | None:
-        text = _unwrap(plain(typed.replace("—", " - ")).strip())
-        text = " ".join(_unwrap(_LEAD.sub("", text, count=1)).split())
-        head = _HEAD.match(text)
-        if not head:
+    def _read(self, typed: str) -> Line | None:
+        text = _tidy(typed)
+        if not (head := _HEAD.match(text)):
             return None
-        body = text[head.end() :].strip(" *_")
-        keyword = self._spelt.get(fold(head["word"]))
+        word, colon, body = head[1], bool(head[2]), text[head.end() :].lstrip(" :")
+        keyword = self._spelt.get(fold(word))
         if keyword is None:
-            meant = head["colon"] and _POOL.search(body) and nearest(head["word"], self._spelt, cutoff=0.65)
-            return Line(self._spelt[meant], text, body, misspelt=head["word"]) if meant else None
-        return Line(keyword, text, body) if head["colon"] or _reads_without_colon(keyword, body) else None
+            meant = self._meant(word, body) if colon and "+" in body else None
+            return Line(meant, text, body, certain=True, misspelt=word) if meant else None
+        certain = self._is_certain(keyword, body)
+        if colon or certain or (_needs_no_colon(keyword, body) and not _FICTION.search(typed)):
+            return Line(keyword, text, body, colon, certain)
+        return None
+
+    def _is_certain(self, keyword: Keyword, body: str) -> bool:
+        """`Attack Wu with Fire` is an order even without its colon; `Attack him with fire!` is not."""
+        if keyword.takes is not Takes.POOL:
+            return keyword.takes is Takes.COUNT and _WILLPOWER.fullmatch(body) is not None
+        if _ARITHMETIC.search(body):
+            return True
+        lone = _LONE_TRAIT.match(body)
+        return lone is not None and fold(lone[1]) in self._traits and not body.endswith((".", "!", "?", '"'))
+
+    def _meant(self, word: str, body: str) -> Keyword | None:
+        """The keyword that `Atack:` or `Roll:` stands for, when a pool of traits follows."""
+        if len(word) > 12 or not any(name in self._traits for name in re.findall(r"([a-z]+)[ \d]*\+", body.lower())):
+            return None
+        return next((self._slips[slip] for slip in _slips(fold(word)) if slip in self._slips), self._plainest)
 
 
-def _reads_without_colon(keyword: Keyword, body: str) -> bool:
-    """`Pass` and `Attack Ogre with Dex + Melee` are orders; `Pass the salt` is prose."""
-    if keyword.takes is Takes.POOL:
-        return _POOL.search(body) is not None
-    if keyword.takes is Takes.COUNT:
-        return body[:1].isdigit() and re.search(r"(?i)\d ?(?:willpower|wp)\b", body) is not None
-    return keyword.bare and (body in ("", ".") or body.startswith("- "))
+def _tidy(typed: str) -> str:
+    """The line without its decoration: typography, emphasis, bullets, and the end of a bracket opened above."""
+    text = typed if typed.isascii() else plain(typed.replace("—", " - "))
+    if "*" in text or "_" in text or "`" in text:
+        text = _EMPHASIS.sub("", text)
+    text = _LEAD.sub("", " ".join(text.split()), count=1)
+    return text if "(" in text or "[" in text or text.endswith(":)") else text.rstrip(")]} ")
 
 
-def _unwrap(text: str) -> str:
-    """Take off the brackets around a whole line, or the opening ones that were never closed."""
-    if text[:1] not in ("(", "["):
-        return text
-    aside = _ASIDE.match(text)
-    if aside is None:
-        return text.lstrip("([ ")
-    depth = 2 if text[:2] in ("((", "[[") and aside[0][-2:] in ("))", "]]") else 1
-    return aside[0][depth:-depth].strip() if text[aside.end() :] in ("", ".") else text
+def _needs_no_colon(keyword: Keyword, body: str) -> bool:
+    """`Pass` and `Stakes - the gate` are orders; `Pass the salt` and `Hold!` are prose."""
+    if body.startswith("- "):
+        return keyword.takes in (Takes.WORDS, Takes.NOTHING) and not body.endswith(("!", "?", '"'))
+    return keyword.bare and body in ("", ".")
+
+
+def _slips(word: str) -> list[str]:
+    """Two words that are one slip of the thumb apart have one of these forms in common."""
+    return [word, *(word[:at] + word[at + 1 :] for at in range(len(word)))]

@@ -17,7 +17,8 @@ _PLAIN = str.maketrans(
 # Letters whose stroke or ligature Unicode does not decompose.
 _UNSTROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 _IGNORED = re.compile(r"""[\s\u0300-\u036f'"._-]+""")
-_ENDING = re.compile(r".?(?:ing|s|ed|er|y|ism|ness|ship|manship|ion|al|ic|ery|ry)")
+# What may follow the stem that two forms of a word share, as Drive and Driving do. A letter may be doubled first.
+_ENDING = re.compile(r"|e|s|.?(?:ing|ed|er|y|ism|ness|ship|manship|ion|al|ic|ics|ery|ry|ance)")
 LONGEST_NAME = 60
 
 
@@ -56,6 +57,10 @@ def listed(names: Iterable[str], joiner: str = "and") -> str:
     return f"{', '.join(others)} {joiner} {last}" if others else last
 
 
+def counted(count: int, thing: str) -> str:
+    return f"1 {thing}" if count == 1 else f"{count} {thing}s"
+
+
 def check_name(name: str) -> str:
     """Refuse a name that could not be told from the punctuation of a subject, an order or a command."""
     if not any(letter.isalnum() for letter in name) or len(name) > LONGEST_NAME:
@@ -65,19 +70,25 @@ def check_name(name: str) -> str:
     return " ".join(name.split())
 
 
-def complete(typed: str, names: Iterable[str]) -> str | None:
-    """The name typed in full, by a unique prefix (Dex) or in a longer form (Brawling)."""
+@lru_cache(maxsize=4096)
+def complete(typed: str, names: tuple[str, ...]) -> str | None:
+    """The name typed in full, by a unique prefix (Dex) or in another form (Brawling)."""
     wanted, folded = fold(typed), {fold(name): name for name in names}
     if wanted in folded:
         return folded[wanted]
     found = [name for key, name in folded.items() if len(wanted) > 1 and key.startswith(wanted)]
     if not found and " " not in typed:
-        found = [name for key, name in folded.items() if _is_longer_form(wanted, key)]
+        found = [name for key, name in folded.items() if _share_a_stem(wanted, key)]
     if len(found) > 1:
         raise Misspelt(f'"{typed}" could be {listed(found, "or")}.', typed, found[0])
     return found[0] if found else None
 
 
-def _is_longer_form(word: str, name: str) -> bool:
-    stem = name.removesuffix("e")
-    return len(stem) > 2 and word.startswith(stem) and _ENDING.fullmatch(word, len(stem)) is not None
+def _share_a_stem(word: str, name: str) -> bool:
+    stems = [length for length in range(3, len(name) + 1) if word.startswith(name[:length])]
+    # Three letters are a stem only if they are the whole name: Law and Lawyer, but not Fire and Firs.
+    return any(
+        _ENDING.fullmatch(word, length) and _ENDING.fullmatch(name, length)
+        for length in stems
+        if length > 3 or length == len(name)
+    )

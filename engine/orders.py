@@ -1,26 +1,26 @@
 """Reading one order line against a sheet: `Keyword: [TARGET with] Trait + Trait [, option]... [- free text]`."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from engine.lines import LONGEST_LINE, Keyword, Line, Takes, Target
+from engine.keywords import Keyword, Takes
+from engine.lines import LONGEST_LINE, Line
 from engine.mistakes import Misspelt, Mistake
-from engine.names import LONGEST_NAME, fold, nearest
-from engine.sheets import Sheet
+from engine.sheets import ASPECTS, TRAITS, Sheet
+from engine.targets import Others, split_target
+from engine.terms import AP, COUNT, Term, read_count, read_terms, take_ap, take_options
 
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_COUNT = rf"(?<![\w.])(?:\d{{1,4}}|{'|'.join(_NUMBERS)})"
-_POINTS = r"(?:a\.?p\.?s?|action ?(?:points?|pts?))(?!\w)"
-_AP = (
-    rf"(?:\b(?:with|using|spend(?:ing)?|and|plus) )?\(?(?:({_COUNT}) ?{_POINTS}|\b{_POINTS} ?[:=x]? ?(\d{{1,4}})\b)\)?"
+_DASH = re.compile(r" -+ ?|-+ ")
+# Other marks that people put before their free text. A dash with no spaces may be in a name, as in Jean-Luc.
+_WEAK_DASH = re.compile(r"-+|[.:] (?!\d+\b(?! ?AP))| \((?!\d)| \"")
+_CASH = re.compile(
+    rf"(?:in )?(?P<count>{COUNT})? ?(?:points? (?:of )?)?(?P<what>will ?power|will|wp)?(?: points?)?"
+    r"(?: x?(?P<after>\d\d?))?(?: for \d+ (?:bonus )?AP)?\.?(?: ?- .*)?",
+    re.IGNORECASE,
 )
-_AP_ANYWHERE = re.compile(_AP, re.IGNORECASE)
-_AP_AT_THE_END = re.compile(rf"(?:^|[,+] ?| (?=\()){_AP}\.?$", re.IGNORECASE)
-_DOTS = re.compile(r"(?P<name>.*?[^\d\s(:=]) ?[(:=]? ?(?P<dots>\d{1,3})\)?")
-_BEFORE_POOL = re.compile(r" (?:with|using|w/) ?|, ?", re.IGNORECASE)
-_AFTER_POOL = re.compile(r",? (?:against|vs\.?|versus|on|at) ", re.IGNORECASE)
-_MOST_TERMS = 24
+# A larger number with no unit, as in `Cash: 40`, is money on a sheet.
+_MOST_UNNAMED_POINTS = 10
 
 
 class Aspect(NamedTuple):
@@ -28,18 +28,34 @@ class Aspect(NamedTuple):
     exploited: bool = False
 
 
-class Order(NamedTuple):
-    """An order that was read. Names are spelt as on the sheet, but for exploited aspects, which are on another."""
+class Pool(NamedTuple):
+    """What the terms of an order mean. Names are spelt as on the sheet, but for exploited aspects."""
 
-    keyword: Keyword
-    target: str | None = None
     traits: tuple[str, ...] = ()
     aspects: tuple[Aspect, ...] = ()
     amount: int = 0
-    ap: int = 0
     options: frozenset[str] = frozenset()
+    warnings: tuple[str, ...] = ()
+
+
+class Order(NamedTuple):
+    """An order that was read."""
+
+    keyword: Keyword
+    target: str | None = None
+    pool: Pool = Pool()
+    ap: int = 0
     words: str = ""
     warnings: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return f"{self.keyword.name} on {self.target}" if self.target else self.keyword.name
+
+    def spell(self, working: str) -> str:
+        """The order as a receipt repeats it."""
+        text = f"{self.title}: {working}" if working else self.title
+        return f"{text} - {self.words}" if self.words else text
 
 
 class Fault(NamedTuple):
@@ -50,30 +66,11 @@ class Fault(NamedTuple):
     corrected: str
 
 
-class Term(NamedTuple):
-    """One item of a pool, with the dots that the player quoted for it."""
-
-    text: str
-    name: str
-    dots: int | None
-
-    @classmethod
-    def read(cls, text: str) -> "Term":
-        quoted = _DOTS.fullmatch(text) if text[-1] in "0123456789)" and len(text) <= LONGEST_NAME else None
-        return cls(text, quoted["name"], int(quoted["dots"])) if quoted else cls(text, text, None)
-
-    def doubts(self, name: str, rating: int) -> tuple[str, ...]:
-        if self.dots in (None, rating):
-            return ()
-        return (f"{name} was quoted as {self.dots}, but the sheet has {rating}, and the sheet wins.",)
+# A rule set's part in reading.
+ReadPool = Callable[[Keyword, Sequence[Term], Sheet], Pool]
 
 
-# A rule set's part: what the items of a pool mean.
-ReadPool = Callable[[Order, list[Term], Sheet], Order]
-
-
-def read_order(line: Line, sheet: Sheet, others: Mapping[str, str], read_pool: ReadPool) -> Order | Fault:
-    """`others` maps each name or alias that the writer may know of to its character."""
+def read_order(line: Line, sheet: Sheet, others: Others, read_pool: ReadPool) -> Order | Fault:
     try:
         if len(line.text) > LONGEST_LINE:
             raise Mistake(f"An order is at most {LONGEST_LINE} characters long.")
@@ -81,13 +78,18 @@ def read_order(line: Line, sheet: Sheet, others: Mapping[str, str], read_pool: R
             raise Misspelt(f'"{line.misspelt}" is not a keyword.', line.misspelt, line.keyword.name)
         if line.keyword.takes is Takes.POOL:
             return _first_reading(line, sheet, others, read_pool)
-        return _read_count(line) if line.keyword.takes is Takes.COUNT else _read_words(line)
+        return _read_cash(line) if line.keyword.takes is Takes.COUNT else _read_words(line)
     except Mistake as mistake:
-        corrected = line.keyword.example
-        if isinstance(mistake, Misspelt) and mistake.meant:
-            whole_word = rf"(?<!\w){re.escape(mistake.typed)}(?!\w)"
-            corrected = re.sub(whole_word, mistake.meant.replace("\\", r"\\"), line.text, count=1)
-        return Fault(line.text[:LONGEST_LINE], str(mistake), corrected)
+        return Fault(line.text[:LONGEST_LINE], str(mistake), _corrected(line, mistake))
+
+
+def _corrected(line: Line, mistake: Mistake) -> str:
+    """The player's own line, mended if a likely mend is known; else the keyword's example."""
+    if isinstance(mistake, Misspelt) and mistake.meant:
+        start = 0 if line.misspelt else len(line.text) - len(line.body)
+        if found := re.compile(rf"(?<!\w){re.escape(mistake.typed)}(?!\w)").search(line.text, start):
+            return line.text[: found.start()] + mistake.meant + line.text[found.end() :]
+    return line.keyword.example
 
 
 def _read_words(line: Line) -> Order:
@@ -97,20 +99,16 @@ def _read_words(line: Line) -> Order:
     return Order(line.keyword, words=words)
 
 
-def _read_count(line: Line) -> Order:
-    found = re.fullmatch(
-        rf"(?i)({_COUNT})? ?(?:points? of )?(?:will ?power|will|wp)?(?: points?)?\.?(?: ?- .*)?", line.body
-    )
-    if not found or not line.body:
-        raise Mistake(f"{line.keyword.name} needs a number of points.")
-    return Order(line.keyword, amount=_number(found[1] or "1"))
+def _read_cash(line: Line) -> Order:
+    found = _CASH.fullmatch(line.body)
+    if found and (found["what"] or found["count"]) and not (found["count"] and found["after"]):
+        amount = read_count(found["count"] or found["after"] or "1")
+        if found["what"] or amount <= _MOST_UNNAMED_POINTS:
+            return Order(line.keyword, pool=Pool(amount=amount))
+    raise Mistake(f"{line.keyword.name} needs a number of Willpower points.")
 
 
-def _number(text: str) -> int:
-    return _NUMBERS.index(text.lower()) if text.lower() in _NUMBERS else int(text)
-
-
-def _first_reading(line: Line, sheet: Sheet, others: Mapping[str, str], read_pool: ReadPool) -> Order:
+def _first_reading(line: Line, sheet: Sheet, others: Others, read_pool: ReadPool) -> Order:
     """Try each way to cut the line, the likeliest first. If none reads, the likeliest one's mistake is told."""
     mistakes = []
     for head, words in _cuts(line):
@@ -118,64 +116,44 @@ def _first_reading(line: Line, sheet: Sheet, others: Mapping[str, str], read_poo
             return _read_pooled(line.keyword, head, words, sheet, others, read_pool)
         except Mistake as mistake:
             mistakes.append(mistake)
-    raise mistakes[bool(line.overflow)]
+    raise mistakes[1 if line.overflow else 0]
 
 
 def _cuts(line: Line) -> Iterator[tuple[str, str]]:
-    """Ways to part the pool from the free text. A dash with no spaces may be in a name, as in Jean-Luc."""
-    body = line.body.lstrip("- ")
-    for text in [f"{body} {line.overflow}"] * bool(line.overflow) + [body]:
-        head, *words = re.split(r" -+ ?|-+ ", text, maxsplit=1)
-        yield head, "".join(words)
-    for dash in list(re.finditer(r"-+|\. | \((?!\d)", body))[:4]:
-        yield body[: dash.start()], body[dash.end() :].removesuffix(")")
+    """Ways to part the pool from the free text."""
+    body = line.body.lstrip("-;=. ")
+    if line.overflow:
+        yield _cut_at_dash(f"{body} {line.overflow}")
+    head, words = _cut_at_dash(body)
+    yield head, words
+    if line.keyword.aimed and words:
+        yield _cut_at_dash(f"{head} with {words}")
+    for dash in list(_WEAK_DASH.finditer(head))[:4]:
+        words = body[dash.end() :].strip(')"')
+        # In `Dexterity (Quick) + Athletics`, the pool goes on behind the mark.
+        if "+" not in take_options(words)[1]:
+            yield body[: dash.start()], words
 
 
-def _read_pooled(
-    keyword: Keyword, head: str, words: str, sheet: Sheet, others: Mapping[str, str], read_pool: ReadPool
-) -> Order:
-    amounts = [_number(found[1] or found[2]) for found in _AP_ANYWHERE.finditer(head)]
-    warnings: tuple[str, ...] = ()
-    if words and not amounts and (found := _AP_AT_THE_END.search(words)):
-        amounts, words = [_number(found[1] or found[2])], words[: found.start()]
-    elif words and not amounts and _AP_ANYWHERE.search(words):
-        warnings = ("AP named after the dash is only description. To spend it, put it before the dash.",)
-    elif words.isdigit():
-        warnings = (f'"- {words}" is only description: nothing is taken off the pool.',)
-    if len(amounts) > 1:
-        raise Mistake("The order names its AP twice.")
-    target, pool = _split_target(keyword, _AP_ANYWHERE.sub(",", head).strip(" ,."), others)
-    terms = [Term.read(item) for piece in re.split(r"[+,;]", pool) if (item := piece.strip(" ."))]
-    if len(terms) > _MOST_TERMS:
-        raise Mistake(f"An order names at most {_MOST_TERMS} things.")
-    order = Order(keyword, target, ap=sum(amounts), words=words.strip(), warnings=warnings)
-    return read_pool(order, terms, sheet)
+def _cut_at_dash(body: str) -> tuple[str, str]:
+    dash = _DASH.search(body)
+    return (body[: dash.start()], body[dash.end() :]) if dash else (body, "")
 
 
-def _split_target(keyword: Keyword, head: str, others: Mapping[str, str]) -> tuple[str | None, str]:
-    if not keyword.aimed:
-        return None, head
-    splits = [(head[: at.start()], head[at.end() :]) for at in _BEFORE_POOL.finditer(head)]
-    for at in _AFTER_POOL.finditer(head):
-        name, comma, options = head[at.end() :].partition(",")
-        splits.append((name, head[: at.start()] + comma + options))
-    known = {fold(name): character for name, character in others.items()}
-    for typed, pool in splits:
-        if target := known.get(fold(typed)) or known.get(fold(re.sub(r"(?i)^(?:the|against|vs\.?) ", "", typed))):
-            return target, pool
-    typed, *pool_typed = re.split(r"(?i) with ", head, maxsplit=1)
-    if pool_typed:
-        raise Misspelt(f'There is nobody else here called "{typed}".', typed, nearest(typed, others))
-    if keyword.target is Target.MUST:
-        raise Mistake(f'{keyword.name} needs a target, then "with", then the pool.')
-    return None, head
+def _read_pooled(keyword: Keyword, head: str, words: str, sheet: Sheet, others: Others, read_pool: ReadPool) -> Order:
+    options, words = take_options(words)
+    ap, head = take_ap(", ".join([head, *options]))
+    target, terms = split_target(keyword, head, others)
+    pool = read_pool(keyword, read_terms(terms), sheet)
+    return Order(keyword, target, pool, ap, words.strip(), pool.warnings + _doubts(words, sheet))
 
 
-def split_conjunctions(terms: list[Term], is_known: Callable[[str], object]) -> Iterator[Term]:
-    """Read `Dex and Melee` as two terms, but leave a known name such as `Salt and Iron` whole."""
-    for term in terms:
-        pieces = re.split(r"(?i) (?:and|plus) | ?[&/] ?", term.text)
-        if len(pieces) == 1 or is_known(term.name):
-            yield term
-        else:
-            yield from (Term.read(piece) for piece in pieces if piece)
+def _doubts(words: str, sheet: Sheet) -> tuple[str, ...]:
+    """Free text that its writer may have meant to count."""
+    if words.isdigit():
+        return (f'"- {words}" is only description: nothing is taken off the pool.',)
+    if words.title() in sheet[TRAITS] or words.capitalize() in sheet[ASPECTS]:
+        return (f'"- {words}" is only description. To add it, write "+ {words}".',)
+    if ("ap" in words.lower() or "point" in words) and AP.search(words):
+        return ("AP named after the dash is only description. To spend it, put it before the dash.",)
+    return ()

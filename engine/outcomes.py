@@ -1,7 +1,9 @@
 """What comes out of a resolution. Each text says who may read it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from engine.sheets import Effect
 
@@ -16,6 +18,25 @@ class Verdict(StrEnum):
 
 def compare(score: int, against: int) -> Verdict:
     return Verdict.SUCCESS if score > against else Verdict.DRAW if score == against else Verdict.FAILURE
+
+
+class Sum(NamedTuple):
+    """A number, and how to check it by hand."""
+
+    total: int
+    working: str
+
+
+@dataclass(slots=True)
+class Findings:
+    """What is gathered about an order while it is settled, on the way to its `Outcome`."""
+
+    verdict: Verdict | None = None
+    score: Sum | None = None
+    against: Sum | None = None
+    cost: int = 0
+    story: list[str] = field(default_factory=list)
+    details: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +117,12 @@ class Resolution:
     # For the storyteller alone.
     questions: list[Question] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    def ask(self, text: str, command: str = "") -> None:
+        self.questions.append(Question(text, command))
+
+    def warn(self, character: str, warnings: Iterable[str]) -> None:
+        self.warnings += [f"{character}: {warning}" for warning in warnings]
 
 
 @dataclass(frozen=True, slots=True)

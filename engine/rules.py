@@ -5,12 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from engine.hands import Hand
-from engine.lines import MOST_ORDERS, Grammar
+from engine.keywords import Keyword
+from engine.lines import MOST_ORDERS
 from engine.mistakes import Mistake
-from engine.orders import Order, Term, read_order
-from engine.outcomes import Challenge, Preview, Question, Resolution
+from engine.orders import Pool, read_order
+from engine.outcomes import Challenge, Preview, Resolution
+from engine.posts import Grammar
 from engine.sheets import BLANK, Effect, Sheet, World
 from engine.slots import Declaration, Figure, Slot
+from engine.targets import Others, Roster, roster_of
+from engine.terms import Term
 
 
 class RuleSet(ABC):
@@ -61,8 +65,8 @@ class RuleSet(ABC):
     # Slots
 
     @abstractmethod
-    def read_pool(self, order: Order, terms: list[Term], sheet: Sheet) -> Order:
-        """Fill in what the terms of an order mean."""
+    def read_pool(self, keyword: Keyword, terms: Sequence[Term], sheet: Sheet) -> Pool:
+        """What the terms of an order mean on this sheet."""
 
     @abstractmethod
     def preview(self, hand: Hand) -> Preview:
@@ -87,11 +91,10 @@ class RuleSet(ABC):
         resolution = self.play(world, slot, hands)
         for hand in hands.values():
             resolution.played += [declaration.id for declaration in hand.declarations]
-            resolution.warnings += [f"{hand.name}: {text}" for m in hand.with_riders() for text in m.order.warnings]
-            resolution.questions += [
-                Question(f'{hand.name}\'s line "{fault.line}" was not read, and does nothing. {fault.cause}')
-                for _, fault in hand.faults
-            ]
+            resolution.notes += [move.note("passes") for move in hand.all("Pass") if move.order.words]
+            resolution.warn(hand.name, [warning for move in hand.with_riders() for warning in move.order.warnings])
+            for _, fault in hand.faults:
+                resolution.ask(f'{hand.name}\'s line "{fault.line}" was not read, and does nothing. {fault.cause}')
         return resolution
 
     def hands(self, world: World, slot: Slot) -> dict[str, Hand]:
@@ -99,26 +102,21 @@ class RuleSet(ABC):
         declared: dict[str, list[Declaration]] = {figure.name: [] for figure in slot.cast}
         for declaration in slot.declarations:
             declared.get(declaration.character, []).append(declaration)
-        hands = {}
-        for figure in sorted(slot.cast, key=lambda figure: figure.name):
+        hands, roster = {}, roster_of(slot.cast)
+        for figure in sorted(slot.cast, key=lambda figure: (figure.name.casefold(), figure.name)):
             posts = [declaration for declaration in declared[figure.name] if not declaration.standing]
-            hands[figure.name] = self.hand(world[figure.name], figure, posts or declared[figure.name], slot.cast)
+            hands[figure.name] = self._hand(world[figure.name], figure, posts or declared[figure.name], roster)
         return hands
 
-    def hand(self, sheet: Sheet, figure: Figure, declarations: Iterable[Declaration], cast: Sequence[Figure]) -> Hand:
+    def hand(self, sheet: Sheet, figure: Figure, declarations: Sequence[Declaration], cast: Sequence[Figure]) -> Hand:
         """Read one character's posts, the public one first."""
+        aimed = [line for each in declarations for line in self.grammar.split(each.text).lines if line.keyword.aimed]
+        return self._hand(sheet, figure, declarations, roster_of(cast) if aimed else {})
+
+    def _hand(self, sheet: Sheet, figure: Figure, declarations: Iterable[Declaration], roster: Roster) -> Hand:
         hand = Hand(figure, sheet)
         for declaration in sorted(declarations, key=lambda declaration: (declaration.secret, declaration.id)):
             lines = self.grammar.split(declaration.text).lines[:MOST_ORDERS]
-            others = _others(cast, declaration) if any(line.keyword.aimed for line in lines) else {}
-            hand.take(declaration, ((line, read_order(line, sheet, others, self.read_pool)) for line in lines))
+            others = Others(roster, figure.name, declaration.unseen)
+            hand.take(declaration, [(line, read_order(line, sheet, others, self.read_pool)) for line in lines])
         return hand
-
-
-def _others(cast: Sequence[Figure], declaration: Declaration) -> dict[str, str]:
-    return {
-        name: figure.name
-        for figure in cast
-        if figure.name != declaration.character and figure.name not in declaration.unseen
-        for name in (figure.name, *figure.aliases)
-    }

@@ -37,8 +37,13 @@ class Ruling:
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        overruled = ("The verdict is the storyteller's.",) * bool(self.verdict)
-        return (f"{self.bonus:+} for {self.reason}",) * bool(self.bonus and self.reason) + overruled
+        """For the storyteller's own eyes."""
+        reason = (f"{self.bonus:+} for {self.reason}",) if self.bonus and self.reason else ()
+        return (*reason, "The verdict is the storyteller's.") if self.verdict else reason
+
+    @property
+    def cancels(self) -> bool:
+        return self.verdict is Verdict.CANCELLED
 
 
 @dataclass(frozen=True, slots=True)

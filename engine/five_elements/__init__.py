@@ -1,19 +1,20 @@
 """PbP RPG/Mechanics: five attributes, aspects bought with action points, and conflicts of attack and answer."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from engine.five_elements import scores
 from engine.five_elements.conflicts import MEMORY, Conflict, find_conflicts
 from engine.five_elements.exchange import Exchange
 from engine.five_elements.grammar import ATTRIBUTES, ELEMENTS, GRAMMAR, find_attribute, read_pool
 from engine.five_elements.house import HIGHEST_RATING, HouseRulings
+from engine.five_elements.scores import preview, score_all
 from engine.hands import Hand
 from engine.house import House, check_range, overrule
+from engine.keywords import Keyword
 from engine.mistakes import Mistake
 from engine.names import check_name, find, fold, listed, nearest, suggest
-from engine.orders import Order, Term
+from engine.orders import Pool
 from engine.outcomes import Challenge, Preview, Resolution
 from engine.rules import RuleSet
 from engine.sheets import (
@@ -31,6 +32,8 @@ from engine.sheets import (
     write_numbers,
 )
 from engine.slots import Slot
+from engine.targets import roster_of
+from engine.terms import Term
 
 
 class FiveElements(RuleSet):
@@ -97,47 +100,47 @@ class FiveElements(RuleSet):
     def scene_aspect(self, scene: Sheet, name: str, amount: int) -> Effect:
         return _rate(SCENE, scene, ASPECTS, name, amount)
 
-    def read_pool(self, order: Order, terms: list[Term], sheet: Sheet) -> Order:
-        return read_pool(order, terms, sheet)
+    def read_pool(self, keyword: Keyword, terms: Sequence[Term], sheet: Sheet) -> Pool:
+        return read_pool(terms, sheet)
 
     def preview(self, hand: Hand) -> Preview:
-        return scores.preview(self.house, hand)
+        return preview(self.house, hand)
 
     def play(self, world: World, slot: Slot, hands: dict[str, Hand]) -> Resolution:
         return Exchange(self.house, world, slot, hands, self._conflicts(world, slot, hands)).play()
 
     def awaited(self, world: World, slot: Slot) -> list[str]:
-        conflicts = self._posted_conflicts(world, slot, self.hands(world, slot))
+        found = self._conflicts(world, slot, self.hands(world, slot))
+        conflicts = [conflict for conflict in found if conflict.attacker.posted and not conflict.barred]
         if not conflicts:
             return super().awaited(world, slot)
         return list(dict.fromkeys(conflict.defender.name for conflict in conflicts if conflict.waits))
 
     def challenges(self, world: World, slot: Slot) -> list[Challenge]:
         hands = self.hands(world, slot)
-        conflicts = [conflict for conflict in self._posted_conflicts(world, slot, hands) if conflict.open]
+        conflicts = self._conflicts(world, slot, hands)
         # Scored as if nobody had answered, so that no challenge tells of a secret Back down.
-        bare = [replace(each, answer=None) for each in self._conflicts(world, slot, hands)]
-        totals = Exchange(self.house, world, slot, hands, bare).scores if conflicts else {}
+        unanswered = [replace(conflict, answer=None) for conflict in conflicts]
+        totals = score_all(self.house, world, hands, unanswered, Resolution()) if conflicts else {}
         return [
             Challenge(
                 declaration=conflict.attack.declaration.id,
                 attacker=conflict.attacker.name,
                 defender=conflict.defender.name,
-                score=totals[conflict.attack].total,
-                attribute=conflict.attack.order.traits[0],
+                score=totals[conflict.attack].sum.total,
+                attribute=conflict.attribute,
                 stakes=conflict.attack.rider("Stakes"),
-                answers=(f"Defend: {conflict.attack.order.traits[0]}", "Back down"),
+                answers=(f"Defend: {conflict.attribute}", "Back down"),
                 answered=conflict.answered,
             )
             for conflict in conflicts
+            if conflict.open and not conflict.barred
         ]
 
-    def _posted_conflicts(self, world: World, slot: Slot, hands: dict[str, Hand]) -> list[Conflict]:
-        return [each for each in self._conflicts(world, slot, hands) if each.attacker.posted and not each.barred]
-
     def _conflicts(self, world: World, slot: Slot, hands: dict[str, Hand]) -> list[Conflict]:
+        roster = roster_of(slot.cast)
         standing = {
-            hand.name: self.hand(hand.sheet, hand.figure, [declaration], slot.cast)
+            hand.name: self._hand(hand.sheet, hand.figure, [declaration], roster)
             for declaration in slot.declarations
             if declaration.standing and (hand := hands.get(declaration.character)) and hand.posted
         }

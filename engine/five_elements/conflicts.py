@@ -6,10 +6,10 @@ from enum import StrEnum
 from engine.five_elements.house import HouseRulings
 from engine.gametime import to_seconds
 from engine.hands import Hand, Move
-from engine.names import find
 from engine.outcomes import Verdict
 from engine.sheets import BLANK, SCENE, Change, Effect, World
 from engine.slots import Slot
+from engine.targets import Others, Roster, roster_of
 
 # The scene's sheet remembers how the last slot's exchanges ended, each with the time at which that slot did.
 MEMORY = "conflicts"
@@ -29,10 +29,11 @@ def remember(slot: Slot, defender: str, ending: Ending, attacker: str) -> Effect
 
 def recall(world: World, slot: Slot) -> dict[tuple[str, str], Ending]:
     """The endings of the slot just before this one, by defender and attacker."""
-    endings = {}
+    endings: dict[tuple[str, str], Ending] = {}
     for memory, ended in world.get(SCENE, BLANK)[MEMORY].items():
         defender, ending, attacker = memory.split("/")
-        if ended == to_seconds(slot.start):
+        # One attack that was lost to is not undone by another that was held off.
+        if ended == to_seconds(slot.start) and endings.get((defender, attacker)) in (None, Ending.HELD):
             endings[defender, attacker] = Ending(ending)
     return endings
 
@@ -47,6 +48,10 @@ class Conflict:
     raised: bool = False
     # A Defend or a Back down, posted or standing.
     answer: Move | None = None
+
+    @property
+    def attribute(self) -> str:
+        return self.attack.order.pool.traits[0]
 
     @property
     def yielded(self) -> bool:
@@ -80,13 +85,13 @@ class Conflict:
 def find_conflicts(
     house: HouseRulings, world: World, slot: Slot, hands: dict[str, Hand], standing: dict[str, Hand]
 ) -> list[Conflict]:
-    endings, conflicts = recall(world, slot), []
+    endings, roster, conflicts = recall(world, slot), roster_of(slot.cast), []
     for attacker in hands.values():
         for attack in attacker.all("Attack"):
             conflict = Conflict(attack, attacker, hands[attack.order.target or ""])
             _check_right(house, conflict, endings.get((attacker.name, conflict.defender.name)))
             if not conflict.barred:
-                conflict.answer = _answer(conflict, standing.get(conflict.defender.name))
+                conflict.answer = _answer(conflict, standing.get(conflict.defender.name), roster)
             conflicts.append(conflict)
     return conflicts
 
@@ -104,17 +109,23 @@ def _check_right(house: HouseRulings, conflict: Conflict, ending: Ending | None)
         conflict.barred = f"{name} lost to {winner} and {lack} (house)."
 
 
-def _answer(conflict: Conflict, standing: Hand | None) -> Move | None:
+def _answer(conflict: Conflict, standing: Hand | None, roster: Roster) -> Move | None:
     """An answer that names the attacker comes before a general one. A standing order never backs down."""
-    defender, attacker = conflict.defender, conflict.attacker.figure
-    for hand in (defender, standing or defender):
-        answers = {
-            move: move.order.target or (find(move.order.words, [attacker.name, *attacker.aliases]) and attacker.name)
-            for move in hand.all("Defend", "Back down")
-            if move.ruling.verdict is not Verdict.CANCELLED
-            and not (move.keyword == "Back down" and move.declaration.standing)
-        }
-        for aim in (attacker.name, None):
-            if found := [move for move, target in answers.items() if target == aim]:
-                return found[0]
+    for hand in filter(None, (conflict.defender, standing)):
+        answers = [move for move in hand.all("Defend", "Back down") if _may_answer(move)]
+        for aim in (conflict.attacker.name, None):
+            for move in answers:
+                if _aim_of(move, roster) == aim:
+                    return move
     return None
+
+
+def _may_answer(move: Move) -> bool:
+    return not move.ruling.cancels and not (move.keyword == "Back down" and move.declaration.standing)
+
+
+def _aim_of(answer: Move, roster: Roster) -> str | None:
+    """`Back down: Lin` yields to Lin alone."""
+    if answer.keyword == "Back down":
+        return Others(roster, answer.character, answer.declaration.unseen).find(answer.order.words)
+    return answer.order.target

@@ -1,13 +1,19 @@
 """The keywords and attributes of these rules, and what the terms of a score mean."""
 
 import re
+from collections.abc import Sequence
 
-from engine.lines import PASS, Grammar, Keyword, Takes, Target
+from engine.keywords import PASS, Keyword, Takes, Target
 from engine.mistakes import Misspelt, Mistake
-from engine.names import complete, find, listed, nearest
-from engine.orders import Aspect, Order, Term, split_conjunctions
+from engine.names import LONGEST_NAME, complete, find, fold, listed, nearest
+from engine.orders import Aspect, Pool
+from engine.posts import Grammar
 from engine.sheets import ASPECTS, Sheet
+from engine.terms import Term, split_conjunctions
 
+ELEMENTS = {"Wood": "scholarship", "Air": "presence", "Water": "stealth", "Fire": "fighting", "Earth": "willpower"}
+# Each attribute under both of its names.
+ATTRIBUTES = {name: element for element, meaning in ELEMENTS.items() for name in (element, meaning)}
 GRAMMAR = Grammar(
     [
         Keyword("Action", Takes.POOL, "Action: Water + ASPECT - slip past the guard", numbered=True),
@@ -22,11 +28,9 @@ GRAMMAR = Grammar(
         Keyword("Back down", Takes.NOTHING, "Back down", bare=True),
         Keyword("Raise", Takes.WORDS, "Raise: this is a duel now", bare=True),
         PASS,
-    ]
+    ],
+    ATTRIBUTES,
 )
-ELEMENTS = {"Wood": "scholarship", "Air": "presence", "Water": "stealth", "Fire": "fighting", "Earth": "willpower"}
-# Each attribute under both of its names.
-ATTRIBUTES = {name: element for element, meaning in ELEMENTS.items() for name in (element, meaning)}
 _EXPLOIT = re.compile(r"(?:^| )exploit(?:s|ing)?\b:? ?", re.IGNORECASE)
 _WHOSE = re.compile(r"^(?:his|her|their|its|the|.+?'s) ", re.IGNORECASE)
 
@@ -35,7 +39,7 @@ def find_attribute(typed: str) -> str | None:
     return ATTRIBUTES.get(find(typed, ATTRIBUTES) or "")
 
 
-def find_exploited(typed: str, names: list[str]) -> str | None:
+def find_exploited(typed: str, names: tuple[str, ...]) -> str | None:
     """`Proud`, `Wu's Proud` and `his Proud` name the same aspect."""
     try:
         return complete(typed, names) or complete(_WHOSE.sub("", typed), names)
@@ -43,10 +47,11 @@ def find_exploited(typed: str, names: list[str]) -> str | None:
         return None
 
 
-def read_pool(order: Order, terms: list[Term], sheet: Sheet) -> Order:
+def read_pool(terms: Sequence[Term], sheet: Sheet) -> Pool:
     attributes: list[str] = []
     aspects: list[Aspect] = []
-    warnings, own = list(order.warnings), [*ATTRIBUTES, *sheet[ASPECTS]]
+    warnings: list[str] = []
+    own = (*ATTRIBUTES, *sheet[ASPECTS])
     for term in _part_exploits(terms, own):
         if _EXPLOIT.match(term.text):
             aspects.append(Aspect(_EXPLOIT.sub("", term.name), exploited=True))
@@ -59,18 +64,29 @@ def read_pool(order: Order, terms: list[Term], sheet: Sheet) -> Order:
         elif aspects and aspects[-1].exploited:
             aspects.append(Aspect(term.name, exploited=True))
         else:
-            cause = f'"{term.name}" is not an attribute or one of your aspects. Other aspects need "exploit".'
-            raise Misspelt(cause, term.name, nearest(term.name, own) or f"exploit {term.name}" * bool(attributes))
+            raise _unknown(term, own)
     if len(attributes) != 1:
         raise Mistake(f"An order names exactly one attribute: {listed(ELEMENTS, 'or')}.")
     if not all(aspect.name for aspect in aspects):
         raise Mistake('"exploit" needs the name of an aspect.')
-    if order.ap and order.ap != len(aspects):
-        warnings.append("AP is not named in these rules: each aspect costs 1 by itself.")
-    return order._replace(traits=(attributes[0],), aspects=tuple(dict.fromkeys(aspects)), warnings=tuple(warnings))
+    return Pool((attributes[0],), tuple(dict.fromkeys(aspects)), warnings=tuple(warnings))
 
 
-def _part_exploits(terms: list[Term], own: list[str]) -> list[Term]:
+def _unknown(term: Term, own: tuple[str, ...]) -> Mistake:
+    cause = f'"{term.name}" is not an attribute or one of your aspects. Other aspects need "exploit".'
+    first, _, rest = term.text.partition(" ")
+    if rest and find(first, own):
+        return Misspelt(cause, term.text, f"{first} {'+' if find(rest, own) else '-'} {rest}")
+    return Misspelt(cause, term.name, nearest(term.name, own) or f"exploit {term.name}")
+
+
+def consequence_in(words: str) -> str:
+    """The name in `Consequence: "Cut Arm" - it bleeds`. Empty if there is none."""
+    name = words.partition(" - ")[0][:LONGEST_NAME].strip(' ."!')
+    return "" if fold(name) in ("none", "nothing") else name
+
+
+def _part_exploits(terms: Sequence[Term], own: tuple[str, ...]) -> list[Term]:
     """Read `Fire exploit Proud` as if it had its comma. What is exploited stays whole, as its sheet is not here."""
     parted: list[Term] = []
     for term in terms:

@@ -1,15 +1,16 @@
-"""One character's scores for an exchange, and the points that pay for their aspects."""
+"""The scores of an exchange, and the points that pay for their aspects."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from engine.five_elements.conflicts import Conflict
 from engine.five_elements.grammar import find_exploited
 from engine.five_elements.house import HouseRulings
 from engine.hands import Hand, Move
 from engine.orders import Aspect
-from engine.outcomes import Preview
-from engine.sheets import ASPECTS, CONSEQUENCES, POINTS, SCENE, Change, Effect, Sheet
+from engine.outcomes import Findings, Preview, Resolution, Sum
+from engine.sheets import ASPECTS, BLANK, CONSEQUENCES, POINTS, SCENE, Change, Effect, Sheet, World
 
 
 class Boost(NamedTuple):
@@ -21,10 +22,14 @@ class Boost(NamedTuple):
 
 
 class Score(NamedTuple):
-    total: int
-    working: str
+    sum: Sum
     cost: int
-    remarks: tuple[str, ...]
+    # Whether it rests on the house ruling that anyone may use several of their own aspects.
+    several: bool
+
+    def findings(self) -> Findings:
+        details = ["Uses several aspects at once (house)."] if self.several else []
+        return Findings(score=self.sum, cost=self.cost, details=details)
 
 
 class Purse:
@@ -33,52 +38,58 @@ class Purse:
     def __init__(self, house: HouseRulings, hand: Hand) -> None:
         self.house, self.hand = house, hand
         self.left = hand.sheet.points("ap")
-        self.effects: list[Effect] = []
+        self.payees: list[str] = []
         self.warnings: list[str] = []
 
     def pay(self, to: str = SCENE) -> bool:
-        """Spend one point, if there is one. Only an opponent keeps what they are paid."""
+        """Spend one point, if there is one."""
         if not self.left:
             return False
         self.left -= 1
-        self.effects.append(Effect(Change.ADD, self.hand.name, POINTS, "ap", -1))
-        if to not in (SCENE, self.hand.name):
-            self.effects.append(Effect(Change.ADD, to, POINTS, "ap", 1))
+        self.payees.append(to)
         return True
 
-    def score(self, move: Move, exploitable: Mapping[str, Sheet], free: bool = False) -> Score:
+    def effects(self) -> list[Effect]:
+        """Only an opponent keeps what they are paid."""
+        name = self.hand.name
+        spent = [Effect(Change.ADD, name, POINTS, "ap", -len(self.payees))] if self.payees else []
+        return spent + [Effect(Change.ADD, to, POINTS, "ap", 1) for to in self.payees if to not in (SCENE, name)]
+
+    def score(self, move: Move, exploitable: Mapping[str, Sheet], free: bool) -> Score:
         """`exploitable` holds the opponents' sheets and the scene's. A free score is only for show."""
-        attribute = move.order.traits[0]
+        attribute, name = move.order.pool.traits[0], self.hand.name
         total, paid = self.hand.sheet.trait(attribute), []
         working = f"{attribute} {total}"
         for boost in self._boosts(move, exploitable):
             if free or self.pay(boost.owner):
                 paid.append(boost)
                 total += boost.rating
-                working += f" + {'exploited ' * (boost.owner != self.hand.name)}{boost.name} {boost.rating}"
+                working += f" + {'' if boost.owner == name else 'exploited '}{boost.name} {boost.rating}"
             else:
                 self.warnings.append(f"{boost.name} is dropped from the {move.keyword}: no AP is left for it.")
-        total += move.ruling.bonus
-        working += move.ruling.bonus_in_words + f" = {total}" * bool(paid or move.ruling.bonus)
-        several = move.keyword != "Defend" and sum(boost.owner == self.hand.name for boost in paid) > 1
-        remarks = move.ruling.remarks + ("Uses several aspects at once (house).",) * several
-        return Score(total, working, 0 if free else len(paid), remarks)
+        if paid or move.ruling.bonus:
+            total += move.ruling.bonus
+            working += f"{move.ruling.bonus_in_words} = {total}"
+        several = move.keyword != "Defend" and sum(boost.owner == name for boost in paid) > 1
+        return Score(Sum(total, working), 0 if free else len(paid), several)
+
+    def allowed(self, move: Move) -> Sequence[Aspect]:
+        aspects = move.order.pool.aspects
+        if self.house.several_aspects or move.keyword == "Defend":
+            return aspects
+        extra = [aspect for aspect in aspects if not aspect.exploited][1:]
+        for aspect in extra:
+            self.warnings.append(f"{aspect.name} is dropped: at this table only a defender uses several aspects.")
+        return [aspect for aspect in aspects if aspect not in extra]
 
     def _boosts(self, move: Move, exploitable: Mapping[str, Sheet]) -> list[Boost]:
         boosts: list[Boost] = []
-        for aspect in move.order.aspects:
+        for aspect in self.allowed(move):
             if aspect.exploited:
                 boosts += self._exploits(aspect.name, exploitable)
-            elif self.allows(move, aspect):
+            else:
                 boosts.append(Boost(self.hand.name, aspect.name, self.hand.sheet[ASPECTS][aspect.name]))
         return list(dict.fromkeys(boosts))
-
-    def allows(self, move: Move, aspect: Aspect) -> bool:
-        first = next(each for each in move.order.aspects if not each.exploited)
-        if self.house.several_aspects or move.keyword == "Defend" or aspect == first:
-            return True
-        self.warnings.append(f"{aspect.name} is dropped: at this table only a defender uses several aspects.")
-        return False
 
     def _exploits(self, typed: str, exploitable: Mapping[str, Sheet]) -> Iterator[Boost]:
         offered = [
@@ -87,12 +98,40 @@ class Purse:
             for section in (CONSEQUENCES, ASPECTS)
             for name, rating in sheet[section].items()
         ]
-        names = [boost.name for boost in offered]
+        names = tuple(boost.name for boost in offered)
         for piece in [typed] if find_exploited(typed, names) else re.split(r"(?i) and | ?& ?", typed):
             if name := find_exploited(piece, names):
                 yield offered[names.index(name)]
             else:
                 self.warnings.append(f'There is no "{piece}" to exploit, so it adds and costs nothing.')
+
+
+def score_all(
+    house: HouseRulings, world: World, hands: dict[str, Hand], conflicts: list[Conflict], resolution: Resolution
+) -> dict[Move, Score]:
+    """Score each order that is played, and enter what it costs. A Raise is paid before any aspect."""
+    opponents: dict[Move, dict[str, Sheet]] = {}
+    for conflict in conflicts:
+        opponents[conflict.attack] = {conflict.defender.name: conflict.defender.sheet}
+        if conflict.answer:
+            opponents.setdefault(conflict.answer, {})[conflict.attacker.name] = conflict.attacker.sheet
+    unscored = {conflict.attack for conflict in conflicts if conflict.barred or conflict.yielded}
+    raisers = {conflict.attacker.name for conflict in conflicts if conflict.raised and not conflict.barred}
+    scores, scene = {}, {SCENE: world.get(SCENE, BLANK)}
+    for hand in hands.values():
+        purse = Purse(house, hand)
+        if raising := hand.first("Raise"):
+            if hand.name in raisers and purse.pay():
+                resolution.notes.append(raising.note("raises the stakes"))
+            else:
+                purse.warnings.append("Raise does nothing here, and costs nothing.")
+        for move in hand.moves:
+            if move.number and not move.ruling.cancels and move not in unscored:
+                unopposed = move not in opponents and move.ruling.dc is None
+                scores[move] = purse.score(move, opponents.get(move, {}) | scene, free=unopposed)
+        resolution.effects += purse.effects()
+        resolution.warn(hand.name, purse.warnings)
+    return scores
 
 
 def preview(house: HouseRulings, hand: Hand) -> Preview:
@@ -102,22 +141,21 @@ def preview(house: HouseRulings, hand: Hand) -> Preview:
         purse.warnings.append("No AP is left to raise with.")
     for move in hand.moves:
         order = move.order
-        text = move.keyword + f" on {order.target}" * bool(order.target)
-        if order.traits:
-            text += f": {' + '.join(_terms(purse, move, order.aspects))}"
-        readings.append((move.declaration.id, text + f" - {order.words}" * bool(order.words)))
+        readings.append((move.declaration.id, order.spell(" + ".join(_terms(purse, move)))))
         readings += [(move.declaration.id, f"{name}: {rider.order.words}") for name, rider in move.riders.items()]
         if move.keyword == "Attack" and "Stakes" not in move.riders:
             purse.warnings.append('The attack states no stakes. Add a line such as "Stakes: he opens the gate".')
-    had = hand.sheet.points("ap")
-    return Preview(readings, purse.warnings, f"up to {had - purse.left} of {had} AP" if had > purse.left else "nothing")
+        if order.ap and order.ap != len(order.pool.aspects):
+            purse.warnings.append("AP is not named in these rules: each aspect costs 1 by itself.")
+    cost = f"up to {len(purse.payees)} of {hand.sheet.points('ap')} AP" if purse.payees else "nothing"
+    return Preview(readings, purse.warnings, cost)
 
 
-def _terms(purse: Purse, move: Move, aspects: Sequence[Aspect]) -> Iterator[str]:
+def _terms(purse: Purse, move: Move) -> Iterator[str]:
     sheet = purse.hand.sheet
-    yield f"{move.order.traits[0]} {sheet.trait(move.order.traits[0])}"
-    for aspect in aspects:
-        if aspect.exploited or purse.allows(move, aspect):
-            if not purse.pay():
-                purse.warnings.append(f"{aspect.name} may be dropped: there is no AP left for it.")
-            yield f"exploit {aspect.name}" if aspect.exploited else f"{aspect.name} {sheet[ASPECTS][aspect.name]}"
+    for attribute in move.order.pool.traits:
+        yield f"{attribute} {sheet.trait(attribute)}"
+    for aspect in purse.allowed(move):
+        if not purse.pay():
+            purse.warnings.append(f"{aspect.name} may be dropped: there is no AP left for it.")
+        yield f"exploit {aspect.name}" if aspect.exploited else f"{aspect.name} {sheet[ASPECTS][aspect.name]}"

@@ -1,13 +1,14 @@
 """The Role-play by Post Rules: pools of dots against a DC, boosted from a daily reserve of action points."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from engine.hands import Hand
 from engine.house import House, check_range, overrule
+from engine.keywords import Keyword
 from engine.mistakes import Mistake
 from engine.names import check_name, find, fold, nearest
-from engine.orders import Order, Term
+from engine.orders import Pool
 from engine.outcomes import Preview, Resolution
 from engine.rpbpr import pools
 from engine.rpbpr.grammar import CORE, GRAMMAR, KNOWN, find_trait, read_pool, sheet_spelling
@@ -17,6 +18,7 @@ from engine.rpbpr.tasks import describe_tasks
 from engine.rules import RuleSet
 from engine.sheets import BLANK, POINTS, TRAITS, Change, Effect, Sheet, World, fill, write_numbers
 from engine.slots import Slot
+from engine.terms import Term
 
 _BALANCES = ("ap", "bonus_ap", "willpower", "wounds")
 _BALANCE_SPELLINGS = {fold(name): name for name in _BALANCES} | {
@@ -68,10 +70,10 @@ class Rpbpr(RuleSet):
         return {name: sheet.points(name) for name in _BALANCES}
 
     def describe(self, sheet: Sheet) -> dict[str, str]:
-        wounds, bonus = sheet.points("wounds"), sheet.points("bonus_ap")
+        ap, bonus, wounds = sheet.points("ap"), sheet.points("bonus_ap"), sheet.points("wounds")
         headings = {
             "Traits": write_numbers(sheet[TRAITS]),
-            "AP": f"{sheet.points('ap')}" + f", and {bonus} bonus" * bool(bonus),
+            "AP": f"{ap}, and {bonus} bonus" if bonus else f"{ap}",
             "Willpower": f"{sheet.points('willpower')}",
             "Wounds": f"{wounds} ({LEVELS[wounds]})",
             "Tasks": describe_tasks(sheet),
@@ -82,8 +84,8 @@ class Rpbpr(RuleSet):
         abilities = [trait for trait in sheet[TRAITS] if trait not in CORE]
         return f"Action: Dexterity + {max(abilities, key=sheet.trait, default='Athletics')}, 1 AP - what you try"
 
-    def read_pool(self, order: Order, terms: list[Term], sheet: Sheet) -> Order:
-        return read_pool(order, terms, sheet)
+    def read_pool(self, keyword: Keyword, terms: Sequence[Term], sheet: Sheet) -> Pool:
+        return read_pool(keyword, terms, sheet)
 
     def preview(self, hand: Hand) -> Preview:
         return pools.preview(hand)

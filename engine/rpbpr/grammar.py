@@ -1,11 +1,24 @@
 """The keywords and traits of these rules, and what the terms of a pool mean."""
 
-from engine.lines import PASS, Grammar, Keyword, Takes, Target
+from collections.abc import Sequence
+
+from engine.keywords import PASS, Keyword, Takes, Target
 from engine.mistakes import Misspelt, Mistake
 from engine.names import complete, find, fold, nearest
-from engine.orders import Order, Term, split_conjunctions
+from engine.orders import Pool
+from engine.posts import Grammar
 from engine.sheets import TRAITS, Sheet
+from engine.terms import Term, split_conjunctions
 
+_ATTRIBUTES = "Strength Dexterity Stamina Charisma Manipulation Appearance Perception Intelligence Wits Willpower Armor"
+_ABILITIES = """Academics Alertness Animal_Ken Athletics Awareness Brawl Bureaucracy Computer Crafts Dodge Drive Empathy
+    Enigmas Etiquette Expression Finance Firearms Gremayre Intimidation Investigation Kenning Larceny Law Leadership
+    Linguistics Lore Medicine Meditation Melee Occult Performance Persuasion Politics Reflexes Repair Rituals Science
+    Security Stealth Streetwise Subterfuge Survival Technology"""
+CORE = tuple(_ATTRIBUTES.split())
+KNOWN = CORE + tuple(name.replace("_", " ") for name in _ABILITIES.split())
+_SPELLINGS = {"armour": "Armor", "wp": "Willpower"}
+_OPTIONS = {"magic": "magic", "magical": "magic", "magick": "magic", "rush": "rush", "rushed": "rush"}
 GRAMMAR = Grammar(
     [
         Keyword("Action", Takes.POOL, "Action: Dexterity + Athletics, 2 AP - leap the fence", numbered=True),
@@ -25,17 +38,9 @@ GRAMMAR = Grammar(
         Keyword("Task", Takes.POOL, "Task: Intelligence + Crafts - plaster the wall"),
         Keyword("Rest", Takes.NOTHING, "Rest", bare=True),
         PASS,
-    ]
+    ],
+    KNOWN,
 )
-_ATTRIBUTES = "Strength Dexterity Stamina Charisma Manipulation Appearance Perception Intelligence Wits Willpower Armor"
-_ABILITIES = """Academics Alertness Animal_Ken Athletics Awareness Brawl Bureaucracy Computer Crafts Dodge Drive Empathy
-    Enigmas Etiquette Expression Finance Firearms Gremayre Intimidation Investigation Kenning Larceny Law Leadership
-    Linguistics Lore Medicine Meditation Melee Occult Performance Persuasion Politics Reflexes Repair Rituals Science
-    Security Stealth Streetwise Subterfuge Survival Technology"""
-CORE = tuple(_ATTRIBUTES.split())
-KNOWN = CORE + tuple(name.replace("_", " ") for name in _ABILITIES.split())
-_SPELLINGS = {"armour": "Armor", "wp": "Willpower"}
-_OPTIONS = {"magic": "magic", "magical": "magic", "magick": "magic", "rush": "rush", "rushed": "rush"}
 
 
 def sheet_spelling(typed: str) -> str:
@@ -46,38 +51,41 @@ def sheet_spelling(typed: str) -> str:
 
 def find_trait(typed: str, sheet: Sheet) -> str | None:
     """The sheet's own traits come first; a known one that it lacks counts as 0."""
+    if typed in sheet[TRAITS]:
+        return typed
     typed = _SPELLINGS.get(fold(typed), typed)
-    return typed if typed in sheet[TRAITS] else complete(typed, sheet[TRAITS]) or complete(typed, KNOWN)
+    return complete(typed, tuple(sheet[TRAITS])) or complete(typed, KNOWN)
 
 
-def read_pool(order: Order, terms: list[Term], sheet: Sheet) -> Order:
+def read_pool(keyword: Keyword, terms: Sequence[Term], sheet: Sheet) -> Pool:
     traits: list[str] = []
-    options, warnings, amount = set(), list(order.warnings), 0
+    warnings: list[str] = []
+    options, amount = set(), 0
     for term in split_conjunctions(terms, lambda name: find(name, sheet[TRAITS])):
         option = _OPTIONS.get(fold(term.text))
         # A sheet may have a trait called Magic: it is the trait until a pool has been named.
         if option and (len(traits) > 1 or not find(term.text, sheet[TRAITS])):
             options.add(option)
         elif term.text.isdecimal():
-            amount += _plain_number(order, term.text)
+            amount += _plain_number(keyword, term.text)
         elif (trait := _trait(term, sheet)) in traits:
             warnings.append(f"{trait} is named twice, and counts once.")
         else:
             traits.append(trait)
             warnings += term.doubts(trait, sheet.trait(trait))
-    if not traits and order.keyword.name != "Damage":
+    if not traits and keyword.name != "Damage":
         raise Mistake("The order names no trait.")
-    if "rush" in options and order.keyword.name != "Task":
+    if "rush" in options and keyword.name != "Task":
         raise Mistake("Only a Task can be rushed.")
     if len(traits) > 2:
         warnings.append(f"{' + '.join(traits)} is more than the usual two traits.")
-    return order._replace(traits=tuple(traits), amount=amount, options=frozenset(options), warnings=tuple(warnings))
+    return Pool(tuple(traits), (), amount, frozenset(options), tuple(warnings))
 
 
-def _plain_number(order: Order, digits: str) -> int:
+def _plain_number(keyword: Keyword, digits: str) -> int:
     if len(digits) > 3:
         raise Mistake("A number in an order has at most three digits.")
-    if order.keyword.name != "Damage":
+    if keyword.name != "Damage":
         raise Misspelt("Only Damage takes a plain number. Points are written with AP.", digits, f"{digits} AP")
     return int(digits)
 
@@ -85,9 +93,11 @@ def _plain_number(order: Order, digits: str) -> int:
 def _trait(term: Term, sheet: Sheet) -> str:
     if trait := find_trait(term.text, sheet) or find_trait(term.name, sheet):
         return trait
-    names = [*sheet[TRAITS], *KNOWN]
     first, _, rest = term.text.partition(" ")
+    cause = f'"{term.name}" is not a trait.'
     if rest and find_trait(first, sheet):
-        joiner = "+" if find_trait(rest, sheet) else "-"
-        raise Misspelt(f'"{term.text}" is not a trait.', term.text, f"{first} {joiner} {rest}")
-    raise Misspelt(f'"{term.name}" is not a trait.', term.name, nearest(term.name, [*names, *_OPTIONS]))
+        if rest.startswith("("):
+            raise Misspelt(cause, term.text, first)
+        joiner = " +" if find_trait(rest, sheet) else "," if fold(rest) in _OPTIONS else " -"
+        raise Misspelt(cause, term.text, f"{first}{joiner} {rest}")
+    raise Misspelt(cause, term.name, nearest(term.name, [*sheet[TRAITS], *KNOWN, *_OPTIONS], cutoff=0.7))

@@ -1,13 +1,15 @@
 """One round: every hand played in the order of initiative, with wounds counting at once."""
 
 from engine.hands import Hand, Move
-from engine.outcomes import Outcome, Question, Resolution, Verdict, compare
+from engine.names import counted
+from engine.outcomes import Findings, Resolution, Sum, Verdict, compare
 from engine.rpbpr.house import LEVELS, OUT, RESERVE, HouseRulings, aptitude
 from engine.rpbpr.pools import Purse
-from engine.rpbpr.tasks import Workshop
+from engine.rpbpr.work import Work
 from engine.sheets import POINTS, Change, Effect, fill
 from engine.slots import Slot
 
+_DEEDS = {"Action": "", "Contest": "contends with {}", "Attack": "attacks {}", "Defend": "defends"}
 _TAKES = {
     "Action": ("dc", "bonus", "result"),
     "Contest": ("dc", "bonus", "result"),
@@ -31,119 +33,134 @@ class Round:
 
     def play(self) -> Resolution:
         for hand in sorted(self.hands.values(), key=initiative):
-            purse, used = self.purses[hand.name], list[Move]()
-            self._hold(hand)
-            for move in hand.moves:
-                if move.number:
-                    self.resolution.outcomes.append(self._settle(move, used))
-            wounds = self.wounds[hand.name]
-            used += Workshop(self.slot, purse, self.house.penalty(wounds), wounds >= OUT, self.resolution).work()
-            self.resolution.effects += purse.pay(used)
-            self.resolution.warnings += [f"{hand.name}: {warning}" for warning in purse.warnings]
-            self._rest(hand, hand.sheet.points("ap") + purse.spending(used)["ap"])
+            self._take_turn(hand)
         return self.resolution
 
-    def _hold(self, hand: Hand) -> None:
+    def _take_turn(self, hand: Hand) -> None:
+        purse, wounds = self.purses[hand.name], self.wounds[hand.name]
+        # The orders whose AP is spent.
+        used: list[Move] = []
         if hold := hand.first("Hold"):
-            condition = hold.order.words or "with no condition"
-            self.resolution.notes.append(
-                hold.note(f"{hand.name} holds back ({condition})." if hold.order.words else f"{hand.name} holds back.")
-            )
-            question = f'{hand.name} acts last, holding "{condition}". If that does not come about:'
-            self.resolution.questions.append(Question(question, f"result {hand.name} cancelled" * bool(hand.numbered)))
-
-    def _rest(self, hand: Hand, left: int) -> None:
+            self._hold(hand, hold)
+        for move in hand.all(*_DEEDS):
+            deed = _DEEDS[move.keyword].format(move.order.target)
+            self.resolution.outcomes.append(move.outcome(deed, _TAKES[move.keyword], self._settle(move, used)))
+        used += Work(self.slot, purse, self.house.penalty(wounds), self.resolution).play(out=wounds >= OUT)
+        self.resolution.effects += purse.pay(used)
+        self.resolution.warn(hand.name, purse.warnings)
         if rest := hand.first("Rest"):
-            day = (rest.declaration.stamp or self.slot.start).toordinal()
-            if hand.sheet.points("rested") >= day:
-                self.resolution.warnings.append(f"{hand.name}: has rested today already, so Rest refills nothing.")
-            else:
-                self.resolution.effects += fill(hand.name, POINTS, {"ap": max(left, RESERVE), "rested": day})
-            self.resolution.notes.append(rest.note(f"{hand.name} rests."))
+            self._rest(hand, rest, left=hand.sheet.points("ap") + purse.spending(used)["ap"])
 
-    def _settle(self, move: Move, used: list[Move]) -> Outcome:
-        purse, takes = self.purses[move.character], _TAKES[move.keyword]
-        deeds = {"Attack": "attacks {}", "Contest": "contends with {}", "Defend": "defends"}
-        deed = deeds.get(move.keyword, "" if move.order.words else "acts").format(move.order.target)
+    def _hold(self, hand: Hand, hold: Move) -> None:
+        self.resolution.notes.append(hold.note("holds back"))
+        self.resolution.ask(
+            f'{hand.name} acts last, holding "{hold.order.words or "with no condition"}". If that does not come about:',
+            f"result {hand.name} cancelled" if hand.numbered else "",
+        )
+
+    def _rest(self, hand: Hand, rest: Move, left: int) -> None:
+        if self.wounds[hand.name] >= OUT:
+            self.resolution.warn(hand.name, ["is out, so Rest is cancelled."])
+            return
+        self.resolution.notes.append(rest.note("rests"))
+        day = (rest.declaration.stamp or self.slot.start).toordinal()
+        if hand.sheet.points("rested") >= day:
+            self.resolution.warn(hand.name, ["has rested today already, so Rest refills nothing."])
+        else:
+            self.resolution.effects += fill(hand.name, POINTS, {"ap": max(left, RESERVE), "rested": day})
+
+    def _settle(self, move: Move, used: list[Move]) -> Findings:
         if why := self._why_cancelled(move):
-            return move.outcome(deed, takes, verdict=Verdict.CANCELLED, details=(f"{why} Its AP is kept.",))
+            return Findings(Verdict.CANCELLED, details=[f"{why} Its AP is kept."])
+        purse = self.purses[move.character]
+        score = purse.pool(move)
         used.append(move)
-        score, working = purse.pool(move)
         if move.keyword == "Defend":
-            cost = purse.granted[move]
-            return move.outcome(deed, takes, score=score, working=working, cost=cost, details=move.ruling.remarks)
-        dc, opposition = self._difficulty(move, score)
-        verdict = move.ruling.verdict or compare(score, dc)
-        story, details = list[str](), list(move.ruling.remarks)
-        if abs(score - dc) >= self.house.exceptional_margin and not move.ruling.verdict:
-            details.append(f"Exceptional: the margin is {score - dc:+} (house).")
-        if verdict is Verdict.DRAW and not move.ruling.verdict:
-            question = f"{move.character}/{move.number} is a draw, which does nothing. To let it partly work:"
-            self.resolution.questions.append(Question(question, f"result {move.label} partial"))
-        if move.keyword == "Attack" and self._hits(move, verdict):
+            return Findings(score=score, cost=purse.granted[move])
+        dc, ruled = self._difficulty(move), move.ruling.verdict
+        found = Findings(ruled or compare(score.total, dc.total), score, dc, purse.granted[move])
+        margin = score.total - dc.total
+        if not ruled:
+            self._advise(move, score.total, margin, found)
+        if move.keyword == "Attack" and self._hits(move, found.verdict):
             used += move.riders.values()
-            self._wound(move, score - dc, story, details)
-        cost = sum(purse.granted[each] for each in (move, *move.riders.values()) if each in used)
-        found = {"verdict": verdict, "score": score, "working": working, "against": dc, "opposition": opposition}
-        return move.outcome(deed, takes, **found, cost=cost, story=tuple(story), details=tuple(details))
+            found.cost += sum(purse.granted[rider] for rider in move.riders.values())
+            self._wound(move, margin, found)
+        return found
 
     def _why_cancelled(self, move: Move) -> str | None:
         if move.ruling.verdict:
-            return "Cancelled by the storyteller." if move.ruling.verdict is Verdict.CANCELLED else None
-        for name in (move.character, move.order.target)[: 1 if move.keyword == "Defend" else 2]:
-            if name and self.hands[name].sheet.points("wounds") >= OUT:
+            return "Cancelled by the storyteller." if move.ruling.cancels else None
+        if self.hands[move.character].sheet.points("wounds") >= OUT:
+            return f"{move.character} is out."
+        # A Defend has met the blow that felled its character, so it is paid for.
+        if move.keyword == "Defend":
+            return None
+        for name in filter(None, (move.character, move.order.target)):
+            if self.hands[name].sheet.points("wounds") >= OUT:
                 return f"{name} is out."
-            # A Defend has met the blow that felled its character, so it is paid for.
-            if name and self.wounds[name] >= OUT and move.keyword != "Defend":
+            if self.wounds[name] >= OUT:
                 return f"{name} fell earlier in the round (house initiative)."
         return None
 
-    def _difficulty(self, move: Move, score: int) -> tuple[int, str]:
-        assumed = move.ruling.dc is None
-        base = self.house.assumed_dc(move.keyword) if move.ruling.dc is None else move.ruling.dc
-        if assumed and not move.ruling.verdict:
-            what = move.order.words or move.keyword + f" on {move.order.target}" * bool(move.order.target)
-            question = (
-                f"{move.character}/{move.number}, {what}: pool {score} ({aptitude(score)}). Base DC assumed (house):"
-            )
-            self.resolution.questions.append(Question(question, f"dc {move.label} {base}"))
-        terms = []
+    def _difficulty(self, move: Move) -> Sum:
+        ruled, wounds = move.ruling.dc, self.wounds[move.character]
+        base = self.house.assumed_dc(move.keyword) if ruled is None else ruled
+        terms = [Sum(base, f"base {base} assumed" if ruled is None else f"base {base}")]
         if resistance := self._resistance(move):
-            pool = self.purses[resistance.character].pool(resistance).size
-            terms.append((pool, f"{resistance.character}'s {resistance.keyword} {pool}"))
-        if penalty := self.house.penalty(self.wounds[move.character]):
-            terms.append((penalty, f"{LEVELS[self.wounds[move.character]]} {penalty} (house)"))
-        dc = base + sum(amount for amount, _ in terms)
-        parts = " + ".join([f"base {base}" + " assumed" * assumed, *(text for _, text in terms)])
-        return dc, f"against DC {dc}" + (f" ({parts})" if terms else " (assumed)" * assumed)
+            pool = self.purses[resistance.character].pool(resistance).total
+            terms.append(Sum(pool, f"{resistance.character}'s {resistance.keyword} {pool}"))
+        if penalty := self.house.penalty(wounds):
+            terms.append(Sum(penalty, f"{LEVELS[wounds]} {penalty} (house)"))
+        dc = sum(term.total for term in terms)
+        if len(terms) > 1:
+            return Sum(dc, f"against DC {dc} ({' + '.join(term.working for term in terms)})")
+        return Sum(dc, f"against DC {dc} (assumed)" if ruled is None else f"against DC {dc}")
 
     def _resistance(self, move: Move) -> Move | None:
+        """A Contest aimed back, else a Defend that names this opponent, else any Defend."""
         if not move.order.target:
             return None
         target = self.hands[move.order.target]
-        aimed_back = [each for each in target.all("Contest") if each.order.target == move.character]
-        answers = (aimed_back if move.keyword == "Contest" else []) + target.all("Defend")
-        return next((each for each in answers if each.ruling.verdict is not Verdict.CANCELLED), None)
+        answers = target.all("Contest", "Defend") if move.keyword == "Contest" else target.all("Defend")
+        aimed_back = [each for each in answers if each.order.target == move.character]
+        aimed_back.sort(key=lambda each: each.keyword == "Defend")
+        return next((each for each in aimed_back + target.all("Defend") if not each.ruling.cancels), None)
 
-    def _hits(self, attack: Move, verdict: Verdict) -> bool:
+    def _advise(self, move: Move, pool: int, margin: int, found: Findings) -> None:
+        """Point out what the storyteller may want to rule on."""
+        order = f"{move.character}/{move.number}"
+        if move.ruling.dc is None:
+            self.resolution.ask(
+                f"{order}, {move.order.words or move.order.title}: pool {pool} ({aptitude(pool)})."
+                " Base DC assumed (house):",
+                f"dc {move.label} {self.house.assumed_dc(move.keyword)}",
+            )
+        if not margin:
+            question = f"{order} is a draw, which does nothing. To let it partly work:"
+            self.resolution.ask(question, f"result {move.label} partial")
+        elif abs(margin) >= self.house.exceptional_margin:
+            found.details.append(f"Exceptional: the margin is {margin:+} (house).")
+
+    def _hits(self, attack: Move, verdict: Verdict | None) -> bool:
         ruled = attack.ruling.damage is not None
         if ruled and verdict in (Verdict.DRAW, Verdict.FAILURE):
             question = f"{attack.character}/{attack.number} misses, so your damage is not dealt. To deal it:"
-            self.resolution.questions.append(Question(question, f"result {attack.label} partial"))
+            self.resolution.ask(question, f"result {attack.label} partial")
         return verdict is Verdict.SUCCESS or (ruled and verdict is Verdict.PARTIAL)
 
-    def _wound(self, attack: Move, margin: int, story: list[str], details: list[str]) -> None:
+    def _wound(self, attack: Move, margin: int, found: Findings) -> None:
         target = self.hands[attack.order.target or ""]
         if attack.ruling.damage is None:
-            pool = self.purses[attack.character].damage(attack, max(0, margin) * attack.ruling.carry)
+            pool = self.purses[attack.character].damage(attack, max(0, margin) if attack.ruling.carry else 0)
             stamina, armor = target.sheet.trait("Stamina"), target.sheet.trait("Armor")
-            dealt = max(0, pool.size - stamina - armor)
+            dealt = max(0, pool.total - stamina - armor)
             soak = f"soak {stamina + armor} (Stamina {stamina} + Armor {armor})"
-            details.append(f"Damage: {pool.working} against {soak}: {dealt} wound{'s' * (dealt != 1)} (house).")
+            found.details.append(f"Damage: {pool.working} against {soak}: {counted(dealt, 'wound')} (house).")
         else:
             dealt = attack.ruling.damage
-            details.append(f"Damage: {dealt}, as you ruled.")
+            found.details.append(f"Damage: {dealt}, as you ruled.")
         self.wounds[target.name] = level = min(OUT, self.wounds[target.name] + dealt)
-        story.append(f"{target.name} is {LEVELS[level]}." if dealt else f"{target.name} takes no harm.")
+        found.story.append(f"{target.name} is {LEVELS[level]}." if dealt else f"{target.name} takes no harm.")
         if dealt:
             self.resolution.effects.append(Effect(Change.ADD, target.name, POINTS, "wounds", dealt, most=OUT))

@@ -1,0 +1,71 @@
+"""Judging a line by its neighbours: does it finish an order, go on with a story, or copy a sheet?"""
+
+import re
+
+from engine.keywords import Takes
+from engine.lines import Line, wrapped
+from engine.names import plain
+
+_BALANCE = r"(?:ap|action points|wp|will ?power|hp|health|wounds|damage|blood|glamour)"
+_FOOTER = re.compile(
+    rf"""[-*_(\[\ ]* (?: [^\W\d_][\w\ ]{{0,24}}?\ [-|]\ )?
+    (?: (?: (?: [^\W\d_][\w\ ]{{0,24}}? [*_]*:[*_]*\ ? | {_BALANCE}\ ? ) \d+\ ?/\ ?\d+ [-\ ,|;.*_)\]]* )+
+      | consequences:\ ?(?:none|.*\ \d) )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_POINTS = r"(?:AP|action points?)\b"
+_UNFINISHED = re.compile(r"(?:[+&]|\s-|\bwith|\bexploit)$", re.IGNORECASE)
+_MORE_POOL = re.compile(
+    rf",|\+ ?\w+(?:[ -]\w+)? ?(?:$|[+,-])|\+? ?\d+ ?{_POINTS} ?(?:$|[.,-])|{_POINTS}(?:$|,| -)|(?:magic|rush)(?:$|,)"
+    r"|exploit [^.!?]*$",
+    re.IGNORECASE,
+)
+_MECHANICAL = re.compile(rf"\w ?\+ ?\w|\d ?{_POINTS}|, exploit ", re.IGNORECASE)
+_LINKING_WORD = re.compile(r"\b(?:a|an|and|at|by|for|from|in|of|on|the|to|his|her|their|until)$")
+_END_OF_SENTENCE = (".", "!", "?", '"', "”", "…", ":", ")", "]", "*")
+
+
+def is_footer(typed: str) -> bool:
+    """`Willpower: 4/6` is neither order nor story. `The odds were 50/50` is story."""
+    suspect = len(typed) <= 200 and ("/" in typed or "ences:" in typed)
+    return suspect and _FOOTER.fullmatch(plain(typed).strip()) is not None
+
+
+def finishes(line: Line, last: str, following: str) -> bool:
+    """Whether `following` is the rest of an order, of which `last` is the latest line so far."""
+    broken, pooled = wrapped(last, following), line.keyword.takes is Takes.POOL
+    if not line.body:
+        return line.colon and not line.keyword.bare
+    if pooled and (_MORE_POOL.match(following) or _UNFINISHED.search(line.body)):
+        return True
+    if pooled and " - " not in line.body:
+        if following.lower().startswith("with "):
+            return line.keyword.aimed and not line.certain
+        if broken and following.startswith(("- ", "– ", "— ")):
+            return True
+        return (broken or line.body.endswith(",")) and _MECHANICAL.search(following) is not None
+    if not broken or line.body.endswith(_END_OF_SENTENCE):
+        return False
+    return not following[0].isupper() or bool(_LINKING_WORD.search(last) or _MECHANICAL.search(following))
+
+
+def is_story(line: Line, typed: str, above: str, below: str) -> bool:
+    """Whether a keyword opens its line only because a paragraph was wrapped there. The neighbours are prose."""
+    typed = typed.lstrip()
+    if line.certain or not above or not typed.startswith(line.text[:4]):
+        return False
+    broken, mid_sentence = wrapped(above, typed), not above.rstrip().endswith(_END_OF_SENTENCE)
+    if line.colon:
+        return broken and mid_sentence and typed[0].islower()
+    if line.body == ".":
+        return broken or bool(below) or (mid_sentence and typed[0].islower())
+    return broken and mid_sentence and (typed[0].islower() or bool(line.body))
+
+
+def is_sentence(line: Line) -> bool:
+    """`Action: she vaults the gate and runs` will not be read, but its words are still the player's story."""
+    if line.certain or line.keyword.takes not in (Takes.POOL, Takes.COUNT):
+        return False
+    return len(line.body.partition(" - ")[0].split()) > 3 and not re.search(
+        r"(?i)\d|exploit|\bAP\b|willpower", line.body
+    )

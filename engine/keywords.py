@@ -1,0 +1,40 @@
+"""The words that open an order, and what each expects after it. A rule set lists its own."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Takes(Enum):
+    """What follows a keyword."""
+
+    POOL = auto()
+    COUNT = auto()
+    WORDS = auto()
+    NOTHING = auto()
+
+
+class Target(Enum):
+    NEVER = auto()
+    MAY = auto()
+    MUST = auto()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Keyword:
+    name: str
+    takes: Takes
+    example: str
+    target: Target = Target.NEVER
+    numbered: bool = False
+    # May stand alone on its line.
+    bare: bool = False
+    # The keywords of the orders that this one adds to, as Damage does to Attack.
+    rides: tuple[str, ...] = ()
+    spellings: tuple[str, ...] = ()
+
+    @property
+    def aimed(self) -> bool:
+        return self.target is not Target.NEVER
+
+
+PASS = Keyword("Pass", Takes.NOTHING, "Pass", bare=True)

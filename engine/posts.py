@@ -1,0 +1,163 @@
+"""Parting a post into the player's story and the order lines."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from engine import flow
+from engine.brackets import BRACKET, find_brackets
+from engine.keywords import Keyword, Takes
+from engine.lines import LONGEST_LINE, MOST_ORDERS, Line, LineReader, wrapped
+
+_DEEPEST_ASIDE = 3
+_TALLEST_ASIDE = 8
+_BLANK_LINES = re.compile(r"\n\n\n+")
+# What may be left of a line once its orders are lifted out.
+_LEFTOVERS = re.compile(r"[\W\d_]*(?:OOC[\W_]*)?", re.IGNORECASE)
+
+
+class Post(NamedTuple):
+    prose: str
+    lines: tuple[Line, ...]
+
+
+class Grammar:
+    """The keywords of one rule set, the plainest first, and the traits by which a pool can be told from prose."""
+
+    def __init__(self, keywords: Iterable[Keyword], traits: Iterable[str] = ()) -> None:
+        self.keywords = tuple(keywords)
+        self._reader = LineReader(self.keywords, traits)
+        stems = self._reader.stems
+        self._opens = re.compile(rf"[\W\d_]{{0,8}}+(?:ooc|{stems})", re.IGNORECASE).match
+        self._mentions = re.compile(rf"{stems}|\+").search
+        self._inline = re.compile(rf"(?:(?P<ooc>\bOOC\b[-:：–— ]*)|[.!?\"”…] )(?=[*_]*(?:{stems}))", re.IGNORECASE)
+        # A post is split to count its orders, again for its receipt, and again at each draft.
+        self.split = lru_cache(maxsize=256)(self._split)
+
+    def _split(self, text: str) -> Post:
+        """Sheet footers are neither story nor orders. Reading stops at one order more than a post may have."""
+        prose: list[str] = []
+        lines: list[Line] = []
+        waiting, above, opens = text.splitlines()[::-1], "", self._opens
+        while waiting:
+            typed = waiting.pop()
+            # Most lines of a story have none of these marks, and are let through unread.
+            marked = ":" in typed or "(" in typed or "[" in typed or "/" in typed or "OOC" in typed
+            if marked or (typed and (opens(typed) or "{" in typed or not typed.isascii())):
+                if flow.is_footer(typed):
+                    continue
+                words, found = self._sift(typed, above, waiting)
+                if found:
+                    lines += found
+                    above = ""
+                    if words:
+                        prose.append(words)
+                    if len(lines) > MOST_ORDERS:
+                        break
+                    continue
+            prose.append(typed)
+            above = typed
+        return Post(_BLANK_LINES.sub("\n\n", "\n".join(prose)).strip(), tuple(lines))
+
+    def _sift(self, typed: str, above: str, waiting: list[str]) -> tuple[str, list[Line]]:
+        """The story and the orders of one line. An order's wrapped end is taken from `waiting`."""
+        if typed.lstrip().startswith(">"):
+            return typed, []
+        if BRACKET.search(typed) and (height := self._aside_height(typed, waiting)):
+            for _ in range(height):
+                following = waiting.pop()
+                typed += f"; {following}" if self._reader.read(following) and typed[-1] not in "([" else f" {following}"
+            return self._lift(typed)
+        if not self._mentions(typed.lower()):
+            return typed, []
+        start, line = self._last_order(typed)
+        if line is None:
+            return self._lift(typed)
+        below = self._prose_below(waiting)
+        if not start and flow.is_story(line, typed, above, below):
+            return typed, []
+        last = typed
+        while line and below and len(typed) < LONGEST_LINE and flow.finishes(line, last, below):
+            typed, last = f"{typed} {below}", waiting.pop()
+            line, below = self._reader.read(typed[start:]), self._prose_below(waiting)
+        words, found = self._lift(typed)
+        if found and found[-1].keyword.takes is Takes.POOL and " - " not in typed and wrapped(last, below):
+            found[-1] = found[-1]._replace(overflow=below[:LONGEST_LINE])
+        return words, found
+
+    def _prose_below(self, waiting: list[str]) -> str:
+        """The next line, unless it is blank, quoted, a footer or an order."""
+        below = waiting[-1].strip() if waiting else ""
+        if not below or below[0] == ">" or flow.is_footer(below) or self._reader.read(below.strip("([])")):
+            return ""
+        return below
+
+    def _aside_height(self, typed: str, waiting: list[str]) -> int:
+        """How many more lines it takes to close a bracket that this line opens on an order."""
+        unclosed = find_brackets(typed).unclosed if waiting else []
+        if not unclosed:
+            return 0
+        aside = typed[unclosed[-1] :]
+        if not (self._reader.read(aside) or self._reader.read(f"{aside} {waiting[-1].rstrip(')] ')}")):
+            return 0
+        for height, following in enumerate(waiting[: -_TALLEST_ASIDE - 1 : -1], 1):
+            if not following.strip() or following.lstrip().startswith(">"):
+                break
+            aside += following
+            if not find_brackets(f"({aside}").unclosed:
+                return height if self._lift(" ".join([typed, *waiting[: -height - 1 : -1]]))[1] else 0
+        return 0
+
+    def _last_order(self, text: str) -> tuple[int, Line | None]:
+        """The order that runs to the end of the text: from its start, an unclosed bracket, `OOC:` or a full stop."""
+        if line := self._reader.read(text):
+            return 0, line
+        for start in find_brackets(text).unclosed[-1:]:
+            if line := self._reader.read(text[start:]):
+                return start, line
+        for mark in self._inline.finditer(text, max(0, len(text) - LONGEST_LINE)):
+            line = self._reader.read(text[mark.end() :])
+            if line and (mark["ooc"] or (line.certain and line.colon)):
+                return mark.start() if mark["ooc"] else mark.end(), line
+        return 0, None
+
+    def _lift(self, text: str, depth: int = 0) -> tuple[str, list[Line]]:
+        """Take the orders out of a whole line or an aside, and return what is left of it."""
+        asides: list[Line] = []
+        if depth < _DEEPEST_ASIDE and BRACKET.search(text):
+            text, asides = self._lift_asides(text, depth)
+        start, line = self._last_order(text)
+        if line is None or (asides and not line.colon and not line.certain):
+            return _story(text) if asides else text, asides
+        found = self._reader.several(line)
+        if start:
+            return _story(text[:start].rstrip("([{ ")), asides + found
+        return line.body if flow.is_sentence(found[0]) else "", found + asides
+
+    def _lift_asides(self, text: str, depth: int) -> tuple[str, list[Line]]:
+        kept: list[str] = []
+        lines: list[Line] = []
+        done = 0
+        for start, end in find_brackets(text).pairs:
+            inner = text[start + 1 : end - 1]
+            if len(lines) > MOST_ORDERS or not self._mentions(inner.lower()):
+                continue
+            # In `she needs a break (rest)`, the bracket is part of the sentence.
+            if (
+                text[start] == "("
+                and inner.isalpha()
+                and inner.islower()
+                and text[max(0, start - 2) : start].strip().isalpha()
+            ):
+                continue
+            words, found = self._lift(inner, depth + 1)
+            if found:
+                kept += [text[done:start], f"{text[start]}{words}{text[end - 1]}" if words else ""]
+                lines += found
+                done = end
+        return "".join(kept) + text[done:], lines
+
+
+def _story(left: str) -> str:
+    return "" if _LEFTOVERS.fullmatch(left) else " ".join(left.split())
