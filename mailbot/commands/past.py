@@ -34,11 +34,13 @@ def _let_in(call: Call, request: Held) -> str:
     table = call.table
     action = table.records.actions.get(request.matter.action or 0)
     call.entered.add(action.id)
-    if action.stamp >= table.game.clock:
+    # It changes an answered attack, or its own turn was skipped and there is nothing to retcon.
+    if not table.records.pages.turn_at(table.name, action.stamp):
+        table.records.actions.change(action, stamp=max(action.stamp, table.game.clock))
         actions.enter(table, action)
         table.redraft(table.game.bench)
         requests.answer(table, request, "allowed")
-        return f"{action.character}'s new action takes the place of the old."
+        return f"{action.character}'s action is entered for {write_stamp(action.stamp)}."
     start = call.reopen(action.stamp)
     retcons.put_in(table, call.bench, action)
     return f"{action.character}'s action is part of the retcon of {write_stamp(start)}."

@@ -7,12 +7,10 @@ from engine import Mistake
 from mailbot.commands.call import Call
 from mailbot.letters.views import Kind
 from mailbot.reading import MARKER, Refused, read_mail
-from mailbot.table import receipts
 from mailbot.table.proposals import propose
 
 # So many words in a row are no coincidence. A whole line is none if it has at least the fewer.
 _RUN, _LINE = 7, 3
-_SECRETIVE = (Kind.DRAFT, Kind.NOTICE, Kind.ANSWER)
 _MOST_LETTERS = 10
 
 
@@ -25,16 +23,19 @@ def check_story(call: Call, text: str) -> None:
     if suspects:
         first = next(phrase for phrase in _phrases(text) if phrase in suspects)
         raise Mistake(
-            f'Not kept: the words starting "{receipts.excerpt(" ".join(first[:2]))} …" are from one of my private '
+            f'Not kept: the words starting "{" ".join(first[:2])} …" are from one of my private '
             "letters, and may be a quote that your mail app left unmarked. Delete the quote, or reword them."
         )
 
 
 def _letters(call: Call) -> Iterator[str]:
     outbox = call.table.records.outbox
-    answered = outbox.with_tokens(call.origin.keys[:_MOST_LETTERS])
+    keys = call.table.records.keys.find(call.origin.keys[:_MOST_LETTERS])
+    answered = outbox.with_tokens(
+        key.key for key in keys if key.kind in (Kind.DRAFT, Kind.NOTICE) or key.about.revealing
+    )
     newest = outbox.last(call.table.name, call.person.address, Kind.DRAFT)
-    for letter in {each.id: each for each in (*answered, newest) if each and each.kind in _SECRETIVE}.values():
+    for letter in {each.id: each for each in (*answered, newest) if each}.values():
         try:
             yield read_mail(outbox.contents(letter)).whole
         except Refused:

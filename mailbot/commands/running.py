@@ -39,7 +39,7 @@ class Answer:
         """A reply to the answer carries on with the same retcon."""
         call = self.call
         retcon = call.retcon and not call.decided
-        return About(call.slot if retcon else None, retcon, actions=tuple(call.actions))
+        return About(call.slot if retcon else None, retcon, actions=tuple(call.actions), revealing=bool(call.cards))
 
 
 _NO_COMMANDS = Card(text=("I found no commands. They go at the very top of a reply, above the quoted text.",))

@@ -93,12 +93,13 @@ class _Script:
         return False
 
     def _begins_another(self, before: str, line: str) -> bool:
-        """A mistyped `tell` must not become the end of the one above it, and go to the wrong player."""
-        if is_certain(before, line, self.cast):
+        """A mistyped `tell` must not become the end of the one above it, nor an `ask` the end of a public order."""
+        step, for_the_list = recognise(line, self.person), self.steps[-1].verb in ("as", "standing")
+        if is_certain(before, line, self.cast) or (step.has(Trait.LOOSE) and for_the_list):
             return True
         if ends_sentence_of(before, line) and not re.search(r"[:\d]", line):
             return False
-        return looks_mistyped(line) or (len(line.split()) <= 2 and recognise(line, self.person).command is not None)
+        return looks_mistyped(line) or step.has(Trait.LOOSE) or (step.command is not None and len(line.split()) <= 2)
 
     def _read_story(self, step: Step, lines: list[str]) -> None:
         """`lines` begins with the command's own. A last line `approve` is the command; any other one is queried."""

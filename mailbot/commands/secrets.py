@@ -16,7 +16,7 @@ def tell(call: Call, name: str, text: str) -> str:
         f"For {character.name} alone", story=text.strip(), copies=(Copy("To answer in private, reply:", "ask ..."),)
     )
     table.write(player, Kind.NOTICE, "A word from the storyteller", card, buttons=[Button("Answer", "ask ")])
-    return f"Told to {character.name}'s player alone."
+    return f"Told to {character.name}'s player alone: {' '.join(text.split())}"
 
 
 def reveal(call: Call, name: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -13,13 +14,25 @@ _STANDS = sa.select(actions).filter_by(chronicle=sa.bindparam("chronicle"), stat
 _BETWEEN = _STANDS.where(actions.c.stamp >= sa.bindparam("start"), actions.c.stamp < sa.bindparam("end"))
 
 
+class _Slot(NamedTuple):
+    start: datetime
+    end: datetime
+    standing: dict[int, Action]
+
+    def note(self, action: Action) -> None:
+        if self.start <= action.stamp < self.end and action.state == ActionState.STANDS:
+            self.standing[action.id] = action
+        else:
+            self.standing.pop(action.id, None)
+
+
 class Actions(Shelf[Action]):
     table, row = actions, Action
 
     def __init__(self, connection: sa.Connection) -> None:
         super().__init__(connection)
         # Posts come in runs for one slot, so each chronicle's last slot is kept at hand.
-        self._slot: dict[str, tuple[datetime, datetime, dict[int, Action]]] = {}
+        self._slot: dict[str, _Slot] = {}
         self._touched: dict[str, dict[int, Action]] = {}
 
     def add(self, row: Action) -> Action:
@@ -33,17 +46,21 @@ class Actions(Shelf[Action]):
     def _note(self, action: Action) -> None:
         self._touched.setdefault(action.chronicle, {})[action.id] = action
         if slot := self._slot.get(action.chronicle):
-            slot[2][action.id] = action
+            slot.note(action)
 
     def between(self, chronicle: str, start: datetime, end: datetime) -> list[Action]:
         """The actions that stand from `start` up to `end`, oldest first. It waits for no writes."""
         slot = self._slot.get(chronicle)
-        if slot is None or slot[0] != start or slot[1] != end:
-            saved = {each.id: each for each in self._read(_BETWEEN, chronicle=chronicle, start=start, end=end)}
-            slot = self._slot[chronicle] = start, end, saved | self._touched.get(chronicle, {})
-        stands = ActionState.STANDS
-        found = [each for each in slot[2].values() if each.state == stands and start <= each.stamp < end]
-        return sorted(found, key=lambda action: action.id)
+        if slot is None or slot.start != start or slot.end != end:
+            slot = self._slot[chronicle] = _Slot(start, end, {})
+            saved = self._read(_BETWEEN, chronicle=chronicle, start=start, end=end)
+            for action in (*saved, *self._touched.get(chronicle, {}).values()):
+                slot.note(action)
+        return [slot.standing[id] for id in sorted(slot.standing)]
+
+    def release(self) -> None:
+        super().release()
+        self._slot, self._touched = {}, {}
 
     def earliest(self, chronicle: str, start: datetime, character: str | None = None) -> Action | None:
         query = self._where(chronicle=chronicle, state=ActionState.STANDS).where(actions.c.stamp >= start)

@@ -150,6 +150,8 @@ class About(Struct, omit_defaults=True):
     # What `confirm` and `not me` would act on.
     actions: tuple[int, ...] = ()
     held: tuple[int, ...] = ()
+    # An answer that shows sheets or history, and not only its reader's own commands.
+    revealing: bool = False
 
 
 class HeldKind(StrEnum):

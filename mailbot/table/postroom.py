@@ -49,7 +49,8 @@ class Bundle:
         letter = Letter(last.kind, f"{len(slips)} {last.kind}s in one", tuple(cards), buttons)
         actions = tuple(id for slip in slips for id in slip.about.actions)
         held = tuple(id for slip in slips for id in slip.about.held)
-        return replace(last, letter=letter, about=replace(last.about, actions=actions, held=held))
+        revealing = any(slip.about.revealing for slip in slips)
+        return replace(last, letter=letter, about=replace(last.about, actions=actions, held=held, revealing=revealing))
 
 
 def seal_slips(hall: Hall, broken: set[str]) -> float | None:

@@ -38,7 +38,7 @@ def open_request(table: Table, asker: Person, kind: HeldKind, matter: Matter, ma
     number = game.requests
     request = table.records.held.add(Held(0, table.name, kind, str(asker.id), mail, matter, number))
     copies = (Copy("To agree, reply:", f"allow {number}"), Copy("To refuse:", f"deny {number}"))
-    if matter.stamp and matter.stamp < game.clock:
+    if matter.stamp and table.records.pages.turn_at(table.name, matter.stamp):
         label = "To reopen that turn and let it in, reply:"
         copies = (Copy(label, f"retcon {write_stamp(matter.stamp)}\nadmit {matter.character}"), copies[1])
     card = Card(summary(table, request), story=matter.text, copies=copies)

@@ -167,3 +167,18 @@ def test_the_shell_runs_the_same_commands(club):
     club.shell("command", "--as", TELLER, "approve")
     club.run()
     assert len(club.resolutions) == 1
+
+
+def test_a_question_below_a_standing_order_does_not_become_part_of_it(club):
+    club.say(ODA, "standing: Action: Dexterity + Athletics, 1 AP - keep up with the others\nask Is Pim the traitor?")
+    assert "traitor" in club.last(TELLER)
+    assert "traitor" not in club.say(ODA, "sheet")
+
+
+def test_a_refused_line_can_be_mended_in_reply_to_its_answer(club):
+    words = "He shoulders the door and the whole frame comes away."
+    assert "NOT DONE" not in club.answer(club.reply(club.say(TELLER, f"as Pmi: {words}"), f"as Pim: {words}"))
+
+
+def test_a_command_may_be_the_subject_of_an_empty_mail(club):
+    assert "The open turn is" in club.answer(club.write(ODA, "", subject="[Rust] status"))

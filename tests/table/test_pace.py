@@ -135,3 +135,10 @@ def test_a_bystander_who_missed_the_exchange_acts_in_the_next(open_club):
     club.rule("approve")
     club.post("Vex", "Action: Wood")
     assert club.state["actions"][0]["slot"] == stamp(1)
+
+
+def test_an_action_for_a_skipped_turn_can_be_allowed_into_the_open_one(club):
+    club.say(TELLER, f"next {stamp(5)}")
+    club.post("Oda", CLIMB)
+    club.reply(club.last(TELLER), "allow 1")
+    assert club.state["actions"][0]["slot"] == stamp(5)
