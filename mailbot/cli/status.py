@@ -27,6 +27,8 @@ def status(config_path: Path, as_json: bool) -> None:
             click.echo("  A draft awaits approval.")
         elif chronicle["awaited"]:
             click.echo(f"  Waiting for {', '.join(chronicle['awaited'])}.")
+        else:
+            click.echo("  Nobody is awaited.")
         if chronicle["paused"] or chronicle["deadline"]:
             click.echo("  Paused." if chronicle["paused"] else f"  Deadline: {chronicle['deadline']}.")
     click.echo("Mail: " + ", ".join(f"{count} {state}" for state, count in state["mail"].items()) + ".")

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import sqlalchemy
 
+from mailbot.clerk.faults import fault_in
 from mailbot.config import values
 from mailbot.demo.servers import ImapServer, PostOffice
 from mailbot.service.once import run_once
@@ -75,8 +76,9 @@ def test_a_backup_restores_into_an_empty_database(site, postgres, monkeypatch):
     assert site.actions == [("Oda", CLIMB)]
 
 
-def test_a_value_that_postgresql_cannot_index_blocks_no_other_mail(site):
-    site.post("Oda", CLIMB, sender=f"{secrets.token_hex(4000)}@example.org")
-    site.post("Pim", "Pass")
-    site.run()
-    assert site.actions == [("Pim", "Pass")]
+def test_a_value_that_postgresql_cannot_index_is_a_mails_fault_and_no_outage(site):
+    def store_it():
+        with site.opened() as bot, bot.database.writing() as records:
+            records.inbox.bookmark("account", secrets.token_hex(4000), 1, 1)
+
+    assert "index row" in str(fault_in(store_it))

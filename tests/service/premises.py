@@ -48,8 +48,12 @@ class Site(Club):
         self.folder, self.mailbox, self.ahead = folder, mailbox, 0
         self.save()
 
-    def save(self):
-        self.path.write_text("".join(f"{key} = {as_toml(value)}\n" for key, value in self.settings.items()), "utf-8")
+    def save(self, more=""):
+        """Write the settings as they now are, all at once."""
+        lines = [f"{key} = {as_toml(value)}\n" for key, value in self.settings.items()]
+        edited = self.folder / "edited"
+        edited.write_text("".join(lines) + more, "utf-8")
+        edited.replace(self.path)
 
     def opened(self):
         return opened(load_config(self.path), lambda: time.time() + self.ahead)

@@ -76,24 +76,18 @@ def test_an_idle_bot_does_not_spin(site, monkeypatch):
 def test_an_edit_reaches_the_running_bot_and_a_broken_one_does_no_harm(site, monkeypatch, caplog):
     monkeypatch.setattr(reloading, "_AT_REST", 0)
     (chronicle,) = site.settings["chronicle"]
-
-    def edit(text=None):
-        real, site.path = site.path, site.folder / "edited"
-        site.path.write_text(text) if text else site.save()
-        site.path = site.path.replace(real)
-
     with site.serving() as bot:
-        edit("[[chronicle")
+        site.save("[[chronicle")
         assert "not valid TOML" in site.expect(OWNER, "notice")
         chronicle |= {"rules": "five-elements", "character": []}
-        edit()
+        site.save()
         assert 'made for "rpbpr"' in site.expect(OWNER, "notice", 2)
         site.post("Oda", CLIMB)
         site.expect(ODA, "receipt")
 
         chronicle |= {"rules": "rpbpr", "character": [{"name": "Oda", "player": ODA}], "deadline": "5d"}
         site.settings["address"] = "elsewhere@example.org"
-        edit()
+        site.save()
         assert "Pim leaves the cast" in site.expect(TELLER, "notice")
         assert bot.config.address == BOT
     assert "Restart the bot to apply the change to address" in caplog.text
