@@ -35,7 +35,7 @@ def finishes(line: Line, last: str, following: str) -> bool:
     """Whether `following` is the rest of an order, of which `last` is the latest line so far."""
     broken, pooled = wrapped(last, following), line.keyword.takes is Takes.POOL
     if not line.body:
-        return line.colon and not line.keyword.bare
+        return line.colon and (following[0].islower() or not line.keyword.bare)
     if pooled and (_MORE_POOL.match(following) or _UNFINISHED.search(line.body)):
         return True
     if pooled and " - " not in line.body:

@@ -14,19 +14,23 @@ MOST_ORDERS = 50
 LONGEST_LINE = 1000
 # Mail apps wrap between about 68 and 78 columns.
 _NARROWEST, _WIDEST = 66, 80
+_LONGEST_KEYWORD = 12
 
 # Bullets, numbering and labels. Quotation marks and dots are not among them, since they open fiction.
 _LEAD = re.compile(
-    r"""[^\w"'>.(\[]* (?: (?:\d\d?[.):]|[a-d]\)) \ ? )? (?: (?:OOC\b|(?:orders?|mechanics):) [-:,\ ]* )?
+    r"""[^\w"'>.(\[]* (?: (?:\d\d?[.):]|[a-d]\)) \ ? )? (?: (?:OOC\b|[(\[]+OOC[)\]]+|(?:orders?|mechanics):) [-:,\ ]* )?
     (?: (?:my|secret|first|second|third|1st|2nd|3rd) \ (?=\w+\ ?:) )?""",
     re.VERBOSE | re.IGNORECASE,
 )
-_HEAD = re.compile(r"([^\W\d_]+(?:[ -]?down\b)?)(?: ?[#/(]?\d\)?(?= ?:))? ?(:?)", re.IGNORECASE)
+_HEAD = re.compile(r"([^\W\d_]+(?:[ -]?down\b| (?:the )?stakes\b)?)(?: ?[#/(]?\d\)?(?= ?:))? ?(:?)", re.IGNORECASE)
 _EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|_(?<!__)_*(?!\w)")
 _ARITHMETIC = re.compile(r"[\w).] ?\+ ?\w|\d ?AP\b", re.IGNORECASE)
 _WILLPOWER = re.compile(r"(?:in )?(?:\d+|one|two|three) ?(?:will ?power|wp)(?: points?)?\.?(?: - .*)?", re.IGNORECASE)
 # The only trait of a pool, as in `Wu with Fire, exploit Proud`.
-_LONE_TRAIT = re.compile(r"(?:- |.{1,60}?(?: with|:) )?(\w+)(?:$|, | - )", re.IGNORECASE)
+_LONE_TRAIT = re.compile(r"(?:- |.{1,60}?(?: with|:) )?(\w+)(?:$|, | - | \(| and )", re.IGNORECASE)
+_BARE_ENDING = re.compile(r"\.?|\([^()]*\)|until [^.!?\"]*")
+_ADDED_TO = re.compile(r"\b([a-z]+)[ \d]*\+")
+_TWO_TRAITS = re.compile(r"([a-z]+)[ \d]*\+ ?([a-z]+)[ \d]*(?:$|[-+,])")
 # A dash that opens speech or breaks a thought, or a thought in italics.
 _FICTION = re.compile(r"^\s*—|\w—|\.[*_]+\s*$")
 
@@ -41,8 +45,8 @@ class Line(NamedTuple):
     colon: bool = True
     # It holds arithmetic or a trait, so it is not fiction wherever it stands.
     certain: bool = False
-    # What was typed in the keyword's place.
-    misspelt: str = ""
+    # What was typed in the keyword's place, which may be nothing.
+    misspelt: str | None = None
     # The next line of the post, if that may be the wrapped end of this one.
     overflow: str = ""
 
@@ -66,10 +70,17 @@ class LineReader:
         # A pattern for the first letters of any keyword.
         self.stems = "|".join(sorted({word[:4] for word in self._spelt}))
         names = "|".join(self._spelt)
-        self._joint = re.compile(rf"[;|] ?|[,./] ?(?=(?i:{names}) ?:)| (?=[A-Z])(?=(?i:{names}):)")
+        self._joint = re.compile(rf"[;|] ?|[,./] ?(?=(?i:{names}) ?:)|(?<! the) (?=[A-Z])(?=(?i:{names}):)")
 
     def read(self, typed: str) -> Line | None:
         return self._remembered(typed[: 2 * LONGEST_LINE])
+
+    def bare_pool(self, typed: str) -> Line | None:
+        """A line such as `Dexterity + Athletics` was meant as an order, and its writer must hear that it is none."""
+        text = _tidy(typed[:LONGEST_LINE])
+        if (pool := _TWO_TRAITS.match(text.lower())) and self._traits.issuperset(pool.groups()):
+            return Line(self._plainest, text, text, certain=True, misspelt="")
+        return None
 
     def several(self, line: Line) -> list[Line]:
         """Part orders that share a line, as in `Attack: Ogre with Brawl; Damage: Strength`."""
@@ -108,7 +119,7 @@ class LineReader:
 
     def _meant(self, word: str, body: str) -> Keyword | None:
         """The keyword that `Atack:` or `Roll:` stands for, when a pool of traits follows."""
-        if len(word) > 12 or not any(name in self._traits for name in re.findall(r"([a-z]+)[ \d]*\+", body.lower())):
+        if len(word) > _LONGEST_KEYWORD or self._traits.isdisjoint(_ADDED_TO.findall(body.lower())):
             return None
         return next((self._slips[slip] for slip in _slips(fold(word)) if slip in self._slips), self._plainest)
 
@@ -119,14 +130,14 @@ def _tidy(typed: str) -> str:
     if "*" in text or "_" in text or "`" in text:
         text = _EMPHASIS.sub("", text)
     text = _LEAD.sub("", " ".join(text.split()), count=1)
-    return text if "(" in text or "[" in text or text.endswith(":)") else text.rstrip(")]} ")
+    return text if "(" in text or "[" in text or text.endswith(":)") else text.rstrip(")]}> ")
 
 
 def _needs_no_colon(keyword: Keyword, body: str) -> bool:
     """`Pass` and `Stakes - the gate` are orders; `Pass the salt` and `Hold!` are prose."""
     if body.startswith("- "):
         return keyword.takes in (Takes.WORDS, Takes.NOTHING) and not body.endswith(("!", "?", '"'))
-    return keyword.bare and body in ("", ".")
+    return keyword.bare and _BARE_ENDING.fullmatch(body) is not None
 
 
 def _slips(word: str) -> list[str]:

@@ -13,7 +13,9 @@ from engine.terms import AP, COUNT, Term, read_count, read_terms, take_ap, take_
 
 _DASH = re.compile(r" -+ ?|-+ ")
 # Other marks that people put before their free text. A dash with no spaces may be in a name, as in Jean-Luc.
-_WEAK_DASH = re.compile(r"-+|[.:] (?!\d+\b(?! ?AP))| \((?!\d)| \"")
+_WEAK_DASH = re.compile(r"-+|[.:] (?!\d+\b(?! ?AP))| \((?!\d+\)|\d+ ?AP)| \"")
+# As in `leap the fence (Dexterity + Athletics)`.
+_WORDS_FIRST = re.compile(r"(?P<words>[^+(]+?) (?:- |\()(?P<pool>[^+]+\+.+)")
 _CASH = re.compile(
     rf"(?:in )?(?P<count>{COUNT})? ?(?:points? (?:of )?)?(?P<what>will ?power|will|wp)?(?: points?)?"
     r"(?: x?(?P<after>\d\d?))?(?: for \d+ (?:bonus )?AP)?\.?(?: ?- .*)?",
@@ -74,8 +76,8 @@ def read_order(line: Line, sheet: Sheet, others: Others, read_pool: ReadPool) ->
     try:
         if len(line.text) > LONGEST_LINE:
             raise Mistake(f"An order is at most {LONGEST_LINE} characters long.")
-        if line.misspelt:
-            raise Misspelt(f'"{line.misspelt}" is not a keyword.', line.misspelt, line.keyword.name)
+        if line.misspelt is not None:
+            return _without_keyword(line)
         if line.keyword.takes is Takes.POOL:
             return _first_reading(line, sheet, others, read_pool)
         return _read_cash(line) if line.keyword.takes is Takes.COUNT else _read_words(line)
@@ -83,17 +85,26 @@ def read_order(line: Line, sheet: Sheet, others: Others, read_pool: ReadPool) ->
         return Fault(line.text[:LONGEST_LINE], str(mistake), _corrected(line, mistake))
 
 
+def _without_keyword(line: Line) -> Fault:
+    cause = f'"{line.misspelt}" is not a keyword.' if line.misspelt else "An order begins with a keyword."
+    # In `Ilse: Action: Wits`, the keyword is there, but comes too late.
+    late = line.body.partition(":")[0].isalpha()
+    return Fault(line.text, cause, line.body if late else f"{line.keyword.name}: {line.body}")
+
+
 def _corrected(line: Line, mistake: Mistake) -> str:
     """The player's own line, mended if a likely mend is known; else the keyword's example."""
     if isinstance(mistake, Misspelt) and mistake.meant:
-        start = 0 if line.misspelt else len(line.text) - len(line.body)
+        start = len(line.text) - len(line.body)
         if found := re.compile(rf"(?<!\w){re.escape(mistake.typed)}(?!\w)").search(line.text, start):
-            return line.text[: found.start()] + mistake.meant + line.text[found.end() :]
+            return (line.text[: found.start()] + mistake.meant + line.text[found.end() :]).replace(", - ", " - ")
     return line.keyword.example
 
 
 def _read_words(line: Line) -> Order:
     words = line.body.strip("-. ")
+    if words.startswith("(") and words.endswith(")"):
+        words = words[1:-1]
     if not words and not line.keyword.bare:
         raise Mistake(f"{line.keyword.name} needs some words after its colon.")
     return Order(line.keyword, words=words)
@@ -133,6 +144,8 @@ def _cuts(line: Line) -> Iterator[tuple[str, str]]:
         # In `Dexterity (Quick) + Athletics`, the pool goes on behind the mark.
         if "+" not in take_options(words)[1]:
             yield body[: dash.start()], words
+    if not line.keyword.aimed and (backwards := _WORDS_FIRST.fullmatch(body)):
+        yield backwards["pool"].removesuffix(")"), backwards["words"]
 
 
 def _cut_at_dash(body: str) -> tuple[str, str]:
@@ -154,6 +167,8 @@ def _doubts(words: str, sheet: Sheet) -> tuple[str, ...]:
         return (f'"- {words}" is only description: nothing is taken off the pool.',)
     if words.title() in sheet[TRAITS] or words.capitalize() in sheet[ASPECTS]:
         return (f'"- {words}" is only description. To add it, write "+ {words}".',)
+    if ", exploit " in words:
+        return ('"exploit" after the dash is only description. To use it, put it before the dash.',)
     if ("ap" in words.lower() or "point" in words) and AP.search(words):
         return ("AP named after the dash is only description. To spend it, put it before the dash.",)
     return ()

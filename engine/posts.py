@@ -13,6 +13,8 @@ from engine.lines import LONGEST_LINE, MOST_ORDERS, Line, LineReader, wrapped
 _DEEPEST_ASIDE = 3
 _TALLEST_ASIDE = 8
 _BLANK_LINES = re.compile(r"\n\n\n+")
+# As in `((Action: Dexterity)), 2 AP`.
+_STRAY_AP = re.compile(r"[ ,+]{1,4}\d\d? ?AP\b", re.IGNORECASE)
 # What may be left of a line once its orders are lifted out.
 _LEFTOVERS = re.compile(r"[\W\d_]*(?:OOC[\W_]*)?", re.IGNORECASE)
 
@@ -43,8 +45,8 @@ class Grammar:
         while waiting:
             typed = waiting.pop()
             # Most lines of a story have none of these marks, and are let through unread.
-            marked = ":" in typed or "(" in typed or "[" in typed or "/" in typed or "OOC" in typed
-            if marked or (typed and (opens(typed) or "{" in typed or not typed.isascii())):
+            marked = ":" in typed or "(" in typed or "[" in typed or "/" in typed or "+" in typed
+            if marked or opens(typed) or "OOC" in typed or "{" in typed or not typed.isascii():
                 if flow.is_footer(typed):
                     continue
                 words, found = self._sift(typed, above, waiting)
@@ -73,14 +75,19 @@ class Grammar:
             return typed, []
         start, line = self._last_order(typed)
         if line is None:
-            return self._lift(typed)
+            pool = self._reader.bare_pool(typed) if "+" in typed else None
+            return ("", [pool]) if pool else self._lift(typed)
+        return self._sift_order(typed, start, line, above, waiting)
+
+    def _sift_order(self, typed: str, start: int, line: Line, above: str, waiting: list[str]) -> tuple[str, list[Line]]:
+        """The same, for a line that seems to end in an order which begins at `start`."""
         below = self._prose_below(waiting)
         if not start and flow.is_story(line, typed, above, below):
             return typed, []
         last = typed
-        while line and below and len(typed) < LONGEST_LINE and flow.finishes(line, last, below):
+        while below and len(typed) < LONGEST_LINE and flow.finishes(line, last, below):
             typed, last = f"{typed} {below}", waiting.pop()
-            line, below = self._reader.read(typed[start:]), self._prose_below(waiting)
+            line, below = self._reader.read(typed[start:]) or line, self._prose_below(waiting)
         words, found = self._lift(typed)
         if found and found[-1].keyword.takes is Takes.POOL and " - " not in typed and wrapped(last, below):
             found[-1] = found[-1]._replace(overflow=below[:LONGEST_LINE])
@@ -151,11 +158,12 @@ class Grammar:
                 and text[max(0, start - 2) : start].strip().isalpha()
             ):
                 continue
-            words, found = self._lift(inner, depth + 1)
+            stray = _STRAY_AP.match(text, end)
+            words, found = self._lift(inner.strip("()[]") + stray[0] if stray else inner, depth + 1)
             if found:
                 kept += [text[done:start], f"{text[start]}{words}{text[end - 1]}" if words else ""]
                 lines += found
-                done = end
+                done = stray.end() if stray else end
         return "".join(kept) + text[done:], lines
 
 

@@ -23,6 +23,7 @@ _MAY_HOLD_OPTIONS = re.compile(r"\ba\.?p|\dap|action ?p|magic|rush|exploit").sea
 _DOTS = re.compile(r"(?P<name>.*?[^\d\s(\[:=•●]) ?[(\[:=]? ?(?:(?P<dots>\d{1,3})(?: dots?)?|(?P<pips>[•●]+))[)\]]?")
 # A sum that the player worked out, as in `Dexterity 4 + Athletics 3 = 7`.
 _TOTAL = re.compile(r"(?: =|(?<=[\d),])=) ?\d{1,3}(?= ?(?:,|$))")
+_BRACKETED_SUM = re.compile(r" ?[(\[]([^()\[\]+]+\+[^()\[\]]+)[)\]]")
 _CONJUNCTION = re.compile(r" (?:and|plus) | ?[&/](?!\d) ?", re.IGNORECASE)
 _MOST_TERMS = 24
 
@@ -58,7 +59,7 @@ def take_ap(head: str) -> tuple[int, str]:
     amounts = [read_count(found[1] or found[2]) for found in AP.finditer(head)]
     if len(amounts) > 1:
         raise Mistake("The order names its AP twice.")
-    rest = _TOTAL.sub("", AP.sub(",", head)).strip(" ,.;")
+    rest = _TOTAL.sub("", _BRACKETED_SUM.sub(r", \1", AP.sub(",", head))).strip(" ,.;")
     return sum(amounts), re.sub(r"(?i)^(?:with|using) ", "", rest)
 
 

@@ -26,7 +26,9 @@ GRAMMAR = Grammar(
             "Defend", Takes.POOL, "Defend: Fire + ASPECT", Target.MAY, numbered=True, spellings=("Defence", "Defense")
         ),
         Keyword("Back down", Takes.NOTHING, "Back down", bare=True),
-        Keyword("Raise", Takes.WORDS, "Raise: this is a duel now", bare=True),
+        Keyword(
+            "Raise", Takes.WORDS, "Raise: this is a duel now", bare=True, spellings=("Raise stakes", "Raise the stakes")
+        ),
         PASS,
     ],
     ATTRIBUTES,
@@ -54,7 +56,7 @@ def read_pool(terms: Sequence[Term], sheet: Sheet) -> Pool:
     own = (*ATTRIBUTES, *sheet[ASPECTS])
     for term in _part_exploits(terms, own):
         if _EXPLOIT.match(term.text):
-            aspects.append(Aspect(_EXPLOIT.sub("", term.name), exploited=True))
+            aspects.append(_exploited(_EXPLOIT.sub("", term.name)))
         elif (name := complete(term.text, own) or complete(term.name, own)) in ATTRIBUTES:
             attributes.append(ATTRIBUTES[name])
             warnings += term.doubts(attributes[-1], sheet.trait(attributes[-1]))
@@ -62,14 +64,20 @@ def read_pool(terms: Sequence[Term], sheet: Sheet) -> Pool:
             aspects.append(Aspect(name))
             warnings += term.doubts(name, sheet[ASPECTS][name])
         elif aspects and aspects[-1].exploited:
-            aspects.append(Aspect(term.name, exploited=True))
+            aspects.append(_exploited(term.name))
         else:
             raise _unknown(term, own)
     if len(attributes) != 1:
         raise Mistake(f"An order names exactly one attribute: {listed(ELEMENTS, 'or')}.")
-    if not all(aspect.name for aspect in aspects):
-        raise Mistake('"exploit" needs the name of an aspect.')
     return Pool((attributes[0],), tuple(dict.fromkeys(aspects)), warnings=tuple(warnings))
+
+
+def _exploited(typed: str) -> Aspect:
+    """Its sheet is not here, so only its shape can be checked: a sentence or a bracket behind it is free text."""
+    name = typed.strip('" ')
+    if not name or ". " in name or " (" in name:
+        raise Mistake('"exploit" needs the name of an aspect, and a dash before any other words.')
+    return Aspect(name, exploited=True)
 
 
 def _unknown(term: Term, own: tuple[str, ...]) -> Mistake:

@@ -68,7 +68,7 @@ def read_pool(keyword: Keyword, terms: Sequence[Term], sheet: Sheet) -> Pool:
             options.add(option)
         elif term.text.isdecimal():
             amount += _plain_number(keyword, term.text)
-        elif (trait := _trait(term, sheet)) in traits:
+        elif (trait := _trait(term, sheet, after_a_trait=bool(traits))) in traits:
             warnings.append(f"{trait} is named twice, and counts once.")
         else:
             traits.append(trait)
@@ -90,7 +90,7 @@ def _plain_number(keyword: Keyword, digits: str) -> int:
     return int(digits)
 
 
-def _trait(term: Term, sheet: Sheet) -> str:
+def _trait(term: Term, sheet: Sheet, after_a_trait: bool) -> str:
     if trait := find_trait(term.text, sheet) or find_trait(term.name, sheet):
         return trait
     first, _, rest = term.text.partition(" ")
@@ -100,4 +100,11 @@ def _trait(term: Term, sheet: Sheet) -> str:
             raise Misspelt(cause, term.text, first)
         joiner = " +" if find_trait(rest, sheet) else "," if fold(rest) in _OPTIONS else " -"
         raise Misspelt(cause, term.text, f"{first}{joiner} {rest}")
-    raise Misspelt(cause, term.name, nearest(term.name, [*sheet[TRAITS], *KNOWN, *_OPTIONS], cutoff=0.7))
+    if first.isdecimal() and fold(rest) in ("willpower", "wp"):
+        raise Mistake(f'Willpower is spent on a line of its own: "Cash: {first} Willpower".')
+    if first.isdecimal():
+        raise Misspelt(cause, term.text, f"{first} AP")
+    meant = nearest(term.name, [*sheet[TRAITS], *KNOWN, *_OPTIONS], cutoff=0.7)
+    if not meant and after_a_trait and rest and "AP" not in rest:
+        meant = f"- {term.name}"
+    raise Misspelt(cause, term.name, meant)
