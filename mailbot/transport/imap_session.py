@@ -21,6 +21,7 @@ from imapclient.exceptions import LoginError
 from mailbot.config import Imap
 from mailbot.transport import access
 
+_A_MOMENT = 1.0
 _JUNK_NAMES = ("junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk mail", "bulk")
 _UID = re.compile(rb"[( ]UID (\d+)")
 _SIZE = re.compile(rb"RFC822\.SIZE (\d+)")
@@ -136,21 +137,32 @@ class Session:
 
     def idle(self, seconds: float) -> bool:
         """Wait until the server says anything about the open folder. True if it told of mail."""
+        # Opening the folder gave one count. Another came with a later reply, and the server will not repeat it.
+        if len(set(map(str, self._imap.untagged_responses.pop("EXISTS", [])))) > 1:
+            return True
+        # Mail comes in bursts, and pymap tells of what landed just before an IDLE only when that one ends.
+        news = self._idle(min(seconds, _A_MOMENT))
+        if not news and seconds > _A_MOMENT:
+            news = self._idle(seconds - _A_MOMENT)
+        return bool(_MAIL_EXISTS.search(news))
+
+    def _idle(self, seconds: float) -> bytes:
+        """All that the server says during one IDLE."""
         self._imap.send(b"idle IDLE\r\n")
-        if b"EXISTS" in self._read_through(b"+"):
-            seconds = min(seconds, 1)  # Not at once: a server that always says this would make the caller spin.
-        if not self._spoke_already():
+        if b"EXISTS" in (early := self._read_through(b"+")):
+            seconds = min(seconds, _A_MOMENT)  # Not at once: a server that always says this would make the caller spin.
+        if not (line := self._spoke_already()):
             select.select([self._imap.socket()], [], [], seconds)
         self._imap.send(b"DONE\r\n")
-        return bool(_MAIL_EXISTS.search(self._read_through(b"idle OK")))
+        return early + line + self._read_through(b"idle OK")
 
-    def _spoke_already(self) -> bool:
-        """Whether a line is waiting in a buffer, where select() cannot see it."""
+    def _spoke_already(self) -> bytes:
+        """Any line that is waiting in a buffer, where select() cannot see it."""
         self._imap.socket().setblocking(False)
         try:
-            return bool(self._imap.readline())
+            return self._imap.readline()
         except (BlockingIOError, ssl.SSLWantReadError):
-            return False
+            return b""
         finally:
             self._imap.socket().settimeout(access.TIMEOUT)
 

@@ -24,8 +24,8 @@ def program(name, folders, remedy):
     return found
 
 
-def eventually(condition, seconds=60):
-    """The first true value that `condition` gives."""
+def eventually(condition, seconds=120):
+    """The first true value that `condition` gives. The wait outlasts the bot's own slowest look at its mailbox."""
     give_up = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < give_up, f"still waiting after {seconds} seconds"

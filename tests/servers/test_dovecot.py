@@ -3,7 +3,7 @@
 import logging
 import subprocess
 import threading
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import pytest
 
@@ -119,6 +119,15 @@ def test_mail_that_lands_just_before_idle_ends_the_wait(dovecot, start_waiting, 
     with Mailbox(dovecot.settings(security)) as mailbox:
         read(mailbox, {})
         start_waiting(mailbox).result(30)
+
+
+def test_mail_that_is_announced_with_another_reply_ends_the_wait(dovecot, monkeypatch):
+    dovecot.append(mail(1))
+    newest = Session.newest
+    with Mailbox(dovecot.settings()) as mailbox, ThreadPoolExecutor() as aside:
+        read(mailbox, {})
+        monkeypatch.setattr(Session, "newest", lambda session: dovecot.append(mail(2)) or newest(session))
+        aside.submit(mailbox.wait, 60).result(30)
 
 
 @pytest.mark.parametrize("security", ["none", "tls"])

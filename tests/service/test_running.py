@@ -11,10 +11,11 @@ from contextlib import suppress
 import pytest
 
 from mailbot.reading import KEY
-from mailbot.service import reloading
+from mailbot.service import fetching, reloading
 from mailbot.service.bot import Bot
 from mailbot.store.trouble import StoreTrouble
 from mailbot.transport.imap import Mailbox
+from mailbot.transport.imap_session import Session
 from tests.club import BOT, CLIMB, LIST, ODA, OWNER, PIM, TELLER, compose, stamp
 from tests.servers.processes import HOST, eventually, free_port
 
@@ -102,6 +103,14 @@ def test_a_config_is_not_read_while_it_is_being_written(site, monkeypatch):
         assert not file.reload()
         os.utime(site.path, (0, time.time() - 601))
         assert file.reload()
+
+
+def test_mail_that_lands_just_before_idle_does_not_wait_for_the_next_look(site, monkeypatch):
+    monkeypatch.setattr(fetching, "REREAD", 3600)
+    mails = [compose(ODA, BOT, "[Rust]", "sheet")]
+    monkeypatch.setattr(Session, "can_idle", lambda _: (mails and site.deliver(mails.pop())) or True)
+    with site.serving():
+        site.expect(ODA, "answer")
 
 
 def test_a_post_in_junk_waits_for_its_author(site):
