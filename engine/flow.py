@@ -22,6 +22,7 @@ _MORE_POOL = re.compile(
 )
 _MECHANICAL = re.compile(rf"\w ?\+ ?\w|\d ?{_POINTS}|, exploit ", re.IGNORECASE)
 _LINKING_WORD = re.compile(r"\b(?:a|an|and|at|by|for|from|in|of|on|the|to|his|her|their|until)$")
+_END_OF_NAME = re.compile(r"[\w'-]+(?: [\w'-]+)?(?:$|,| - )")
 _END_OF_SENTENCE = (".", "!", "?", '"', "”", "…", ":", ")", "]", "*")
 
 
@@ -62,10 +63,8 @@ def is_story(line: Line, typed: str, above: str, below: str) -> bool:
     return broken and mid_sentence and (typed[0].islower() or bool(line.body))
 
 
-def is_sentence(line: Line) -> bool:
-    """`Action: she vaults the gate and runs` will not be read, but its words are still the player's story."""
-    if line.certain or line.keyword.takes not in (Takes.POOL, Takes.COUNT):
+def may_overflow(line: Line, last: str, following: str) -> bool:
+    """Whether `following` may be the end of a name, as in `Animal` and `Ken, magic`. Only the sheet can tell."""
+    if line.keyword.takes is not Takes.POOL or " - " in line.body or not wrapped(last, following):
         return False
-    return len(line.body.partition(" - ")[0].split()) > 3 and not re.search(
-        r"(?i)\d|exploit|\bAP\b|willpower", line.body
-    )
+    return _END_OF_NAME.match(following) is not None

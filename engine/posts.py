@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from engine import flow
 from engine.brackets import BRACKET, find_brackets
-from engine.keywords import Keyword, Takes
-from engine.lines import LONGEST_LINE, MOST_ORDERS, Line, LineReader, wrapped
+from engine.keywords import Keyword
+from engine.lines import LONGEST_LINE, MOST_ORDERS, Line, LineReader
 
 _DEEPEST_ASIDE = 3
 _TALLEST_ASIDE = 8
@@ -41,6 +41,7 @@ class Grammar:
         """Sheet footers are neither story nor orders. Reading stops at one order more than a post may have."""
         prose: list[str] = []
         lines: list[Line] = []
+        # The lines still to read, the next one last.
         waiting, above, opens = text.splitlines()[::-1], "", self._opens
         while waiting:
             typed = waiting.pop()
@@ -67,10 +68,7 @@ class Grammar:
         if typed.lstrip().startswith(">"):
             return typed, []
         if BRACKET.search(typed) and (height := self._aside_height(typed, waiting)):
-            for _ in range(height):
-                following = waiting.pop()
-                typed += f"; {following}" if self._reader.read(following) and typed[-1] not in "([" else f" {following}"
-            return self._lift(typed)
+            return self._lift(self._in_one_line(typed, [waiting.pop() for _ in range(height)]))
         if not self._mentions(typed.lower()):
             return typed, []
         start, line = self._last_order(typed)
@@ -89,7 +87,7 @@ class Grammar:
             typed, last = f"{typed} {below}", waiting.pop()
             line, below = self._reader.read(typed[start:]) or line, self._prose_below(waiting)
         words, found = self._lift(typed)
-        if found and found[-1].keyword.takes is Takes.POOL and " - " not in typed and wrapped(last, below):
+        if found and flow.may_overflow(found[-1], last, below):
             found[-1] = found[-1]._replace(overflow=below[:LONGEST_LINE])
         return words, found
 
@@ -108,13 +106,20 @@ class Grammar:
         aside = typed[unclosed[-1] :]
         if not (self._reader.read(aside) or self._reader.read(f"{aside} {waiting[-1].rstrip(')] ')}")):
             return 0
-        for height, following in enumerate(waiting[: -_TALLEST_ASIDE - 1 : -1], 1):
+        ahead = waiting[-_TALLEST_ASIDE:][::-1]
+        for height, following in enumerate(ahead, 1):
             if not following.strip() or following.lstrip().startswith(">"):
                 break
             aside += following
             if not find_brackets(f"({aside}").unclosed:
-                return height if self._lift(" ".join([typed, *waiting[: -height - 1 : -1]]))[1] else 0
+                return height if self._lift(self._in_one_line(typed, ahead[:height]))[1] else 0
         return 0
+
+    def _in_one_line(self, typed: str, rest: list[str]) -> str:
+        """Join the lines of an aside, keeping its orders apart."""
+        for following in rest:
+            typed += f"; {following}" if self._reader.read(following) and typed[-1] not in "([" else f" {following}"
+        return typed
 
     def _last_order(self, text: str) -> tuple[int, Line | None]:
         """The order that runs to the end of the text: from its start, an unclosed bracket, `OOC:` or a full stop."""
@@ -140,7 +145,7 @@ class Grammar:
         found = self._reader.several(line)
         if start:
             return _story(text[:start].rstrip("([{ ")), asides + found
-        return line.body if flow.is_sentence(found[0]) else "", found + asides
+        return "", found + asides
 
     def _lift_asides(self, text: str, depth: int) -> tuple[str, list[Line]]:
         kept: list[str] = []

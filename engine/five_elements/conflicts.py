@@ -58,10 +58,14 @@ class Conflict:
         return self.answer is not None and self.answer.keyword == "Back down"
 
     @property
+    def covert(self) -> bool:
+        """Whether the attack stays off the list."""
+        return self.attack.declaration.private or self.attacker.figure.hidden
+
+    @property
     def open(self) -> bool:
         """Whether the defender can know of the attack before the slot resolves."""
-        declaration = self.attack.declaration
-        return not (declaration.private or declaration.standing or self.attacker.figure.hidden)
+        return not (self.covert or self.attack.declaration.standing)
 
     @property
     def answered(self) -> bool:

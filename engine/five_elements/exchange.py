@@ -24,19 +24,27 @@ class Exchange:
         self.answers = {conflict.answer for conflict in conflicts}
         self.consequences = {name: dict(hand.sheet[CONSEQUENCES]) for name, hand in hands.items()}
         self.resolution = Resolution(effects=[Effect(Change.CLEAR, SCENE, MEMORY)])
-        for conflict in conflicts:
-            # A standing Defend joins the hand of someone who posted no answer.
+        self.untold: set[Move] = set()
+        for conflict in sorted(conflicts, key=lambda conflict: conflict.covert):
             if conflict.answer and conflict.answer not in conflict.defender.moves:
-                conflict.defender.add(conflict.answer)
-                conflict.defender.declarations.append(conflict.answer.declaration)
+                self._call_on(conflict.answer, conflict)
         self.scores = score_all(house, world, hands, conflicts, self.resolution)
+
+    def _call_on(self, standing: Move, conflict: Conflict) -> None:
+        """Add a standing Defend to a hand with no answer. To tell of it would betray a covert attack."""
+        conflict.defender.add(standing)
+        if conflict.covert:
+            self.untold.add(standing)
+        else:
+            conflict.defender.declarations.append(standing.declaration)
 
     def play(self) -> Resolution:
         settle = {"Action": self._act, "Attack": self._attack, "Defend": self._defend}
         for hand in self.hands.values():
-            self.resolution.outcomes += [settle[move.keyword](move) for move in hand.all(*settle)]
-            yielding = [move for move in hand.all("Back down") if move in self.answers]
-            self.resolution.notes += [move.note("backs down") for move in yielding]
+            told = [move for move in hand.all(*settle) if move not in self.untold]
+            self.resolution.outcomes += [settle[move.keyword](move) for move in told]
+            if hand.posted:
+                self.resolution.notes += [move.note("backs down") for move in hand.all("Back down")]
         pairs = {(each.attacker.name, each.defender.name) for each in self.conflicts.values() if not each.barred}
         for pair in recall(self.world, self.slot):
             if pair not in pairs and pair[::-1] not in pairs:

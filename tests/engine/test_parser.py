@@ -227,7 +227,6 @@ def test_fiction_is_no_order(rules, text):
         ("Action: Dex,\nShe jumps.", "Action: Dexterity", "She jumps."),
         ("Action: Dex\n+1 to that idea", "Action: Dexterity", "+1 to that idea"),
         ("Action: Dex\nRush hour was over.", "Action: Dexterity", "Rush hour was over."),
-        ("Action: she vaults the gate", "? Action: she vaults the gate", "she vaults the gate"),
         (
             "Action: Dexterity + Athletics - over the wall and down into the yard\nbehind it, 2 AP\nShe grins.",
             "Action: Dexterity, Athletics, 2 AP - over the wall and down into the yard behind it",
@@ -242,6 +241,12 @@ def test_fiction_is_no_order(rules, text):
 )
 def test_the_story_around_an_order_is_kept(text, orders, story):
     assert read(RPBPR, text) == (orders, story)
+
+
+@pytest.mark.parametrize(("following", "exploited"), [("Tiles", "Wet Tiles"), ("She lunges at him.", "Wet")])
+def test_a_name_may_be_wrapped_but_takes_in_no_sentence(following, exploited):
+    text = f"Attack: Old Tam with Fire + Sure-footed + Salt and Iron, exploit Wet\n{following}"
+    assert read(ELEMENTS, text)[0].endswith(f"exploit {exploited}")
 
 
 @pytest.mark.parametrize(
