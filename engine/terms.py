@@ -25,7 +25,9 @@ _DOTS = re.compile(r"(?P<name>.*?[^\d\s(\[:=•●]) ?[(\[:=]? ?(?:(?P<dots>\d{1
 _TOTAL = re.compile(r"(?: =|(?<=[\d),])=) ?\d{1,3}(?= ?(?:,|$))")
 _BRACKETED_SUM = re.compile(r" ?[(\[]([^()\[\]+]+\+[^()\[\]]+)[)\]]")
 _CONJUNCTION = re.compile(r" (?:and|plus) | ?[&/](?!\d) ?", re.IGNORECASE)
-_MOST_TERMS = 24
+_MOST_TERMS, _MOST_STRAYS = 24, 5
+# Only the end of the free text is searched, or a long line would be scanned once for each option.
+_LONGEST_OPTION = LONGEST_NAME + len(", exploit .")
 
 
 class Term(NamedTuple):
@@ -68,7 +70,7 @@ def take_options(words: str) -> tuple[list[str], str]:
     options: list[str] = []
     if not _MAY_HOLD_OPTIONS(words.lower()):
         return options, words
-    while len(options) < _MOST_TERMS and (found := _LAST_OPTION.search(words)):
+    while len(options) < _MOST_STRAYS and (found := _LAST_OPTION.search(words, max(0, len(words) - _LONGEST_OPTION))):
         options.insert(0, found["option"].strip("()"))
         words = words[: found.start()].rstrip()
     if found := _FIRST_OPTION.match(words):
