@@ -1,0 +1,1 @@
+"""Timings, through the interfaces that users call. Run `python -m benchmarks`."""

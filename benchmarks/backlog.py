@@ -1,0 +1,58 @@
+"""Catching up on posts in Dovecot: the bot's whole job, beside a script that only stores them."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from benchmarks import posts
+from benchmarks.rig import MAILBOT, Rig, peak_memory, tale, timed
+from mailbot.store.shelf import chunks
+
+CASES = {
+    "50 chronicles, text and HTML": (5000, 50, {}),
+    "HTML only": (5000, 50, {"body": "HTML only"}),
+    "long quoted threads": (5000, 50, {"body": "long quoted threads"}),
+    "100 KB attachments": (2000, 20, {"body": "100 KB attachments"}),
+    "five-elements": (5000, 50, {"rules": "five-elements"}),
+    "one chronicle": (5000, 1, {}),
+    "500 chronicles": (5000, 500, {}),
+}
+
+
+def filled(rig, count, tales, **kind):
+    for chunk in chunks(posts.backlog(count, tales, **kind)):
+        rig.dovecot.append(*chunk)
+    rig.take_letters()
+
+
+def check_done(rig, count):
+    status = subprocess.run([MAILBOT, "status", "--json"], cwd=rig.folder, capture_output=True, check=True).stdout
+    mail = json.loads(status)["mail"]
+    assert (mail["handled"], mail["parked"], mail["unsent"]) == (count, 0, 0), mail
+
+
+def catch_up():
+    for name, (count, tales, kind) in CASES.items():
+        with Rig([tale(number, kind.get("rules", "rpbpr")) for number in range(tales)]) as rig:
+            filled(rig, count, tales, **kind)
+            login = [str(rig.dovecot.port), rig.dovecot.user, rig.dovecot.password]
+            script = [sys.executable, Path(__file__).with_name("plain_script.py"), *login, rig.folder / "plain.db"]
+            plain, bot = timed(subprocess.check_call, script), timed(rig.run, "run", "--once")
+            check_done(rig, count)
+            rates = f"{count / bot:,.0f} posts/s against {count / plain:,.0f}"
+            yield f"{name}: {rates}, {plain / bot:.1f}x; {rig.letters.qsize():,} letters sent"
+
+
+def memory():
+    for tales in (50, 1):
+        with Rig([tale(number) for number in range(tales)]) as rig:
+            filled(rig, 50_000, tales)
+            began, process, peak = time.perf_counter(), rig.start("run", "--once"), 0
+            while process.poll() is None:
+                peak = max(peak, peak_memory(process.pid))
+                time.sleep(0.02)
+            took = time.perf_counter() - began
+            check_done(rig, 50_000)
+            yield f"50,000 posts in {tales} chronicle(s): peak {peak:.0f} MiB, {50_000 / took:,.0f} posts/s"
