@@ -8,7 +8,8 @@ from datetime import datetime, timedelta
 from benchmarks.rig import NAMES
 from engine.gametime import write_stamp
 
-WORDS = "the tide comes in under a grey façade, and she says “not yet” while he counts lamps along its old quay".split()
+_SENTENCE = "the tide comes in under a grey façade, and she says “not yet” while he counts lamps along its old quay"
+WORDS = _SENTENCE.split()
 ORDERS = {
     "rpbpr": ["Action: Dexterity + Athletics, 1 AP - {deed}", "((attack: {foe} with str + brawl))\nDamage: Strength"],
     "five-elements": ["Action: Water + Quick - {deed}", "Attack: {foe} with Fire\nStakes: {deed}\nDefend: Earth"],

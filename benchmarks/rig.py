@@ -38,7 +38,7 @@ def timed(work, *arguments):
 
 
 def peak_memory(pid):
-    """In MiB. The kernel's figure for an ended child also counts the parent that forked it, so this asks while it runs."""
+    """In MiB, of a running process: the kernel's figure for an ended one also counts the parent that forked it."""
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
     return next((int(line.split()[1]) / 1024 for line in lines if line.startswith("VmHWM")), 0)
 

@@ -7,8 +7,8 @@ from benchmarks.rig import SHEETS, timed
 from engine import Declaration, Figure, Slot, apply, rule_set
 
 POSTS = {
-    "rpbpr": "Take {take}.\nAttack: {foe} with Dexterity + Brawl, 1 AP - blow {take}\nDamage: Strength + 2\nDefend: Wits",
-    "five-elements": "Take {take}.\nAttack: {foe} with Fire + Quick - blow {take}\nStakes: the bridge\nDefend: Earth",
+    "rpbpr": "Attack: {foe} with Dexterity + Brawl, 1 AP - blow {take}\nDamage: Strength + 2\nDefend: Wits",
+    "five-elements": "Attack: {foe} with Fire + Quick - blow {take}\nStakes: the bridge\nDefend: Earth",
 }
 
 

@@ -34,11 +34,13 @@ class Sender:
         return next_up.retry
 
     def _plan(self) -> Plan:
-        now = self._bot.clock()
+        now, limit = self._bot.clock(), self._bot.config.smtp.daily_limit
         with self._bot.database.reading() as records:
             unsent = records.outbox.in_state(LetterState.UNSENT)
-            sent_today, first_sent = records.outbox.sent_since(now - DAY)
-        allowance = max(0, self._bot.config.smtp.daily_limit - sent_today)
+            # Under a limit that all the letters ever written could not reach, today's need not be counted.
+            limited = bool(unsent) and records.outbox.last_id() > limit
+            sent_today, first_sent = records.outbox.sent_since(now - DAY) if limited else (0, None)
+        allowance = max(0, limit - sent_today)
         held_back = {
             letter.recipient: letter.not_before
             for letter in unsent

@@ -10,7 +10,7 @@ from engine import Mistake
 from engine.gametime import spell_stamp, write_stamp
 from mailbot.letters.views import Button, Card, Copy, Kind
 from mailbot.store.game import Bench, Person
-from mailbot.store.rows import About, Held, HeldKind, Matter
+from mailbot.store.rows import About, ActionState, Held, HeldKind, Matter
 from mailbot.table import actions, calendar, receipts, retcons
 from mailbot.table.names import character_for
 from mailbot.table.table import Table
@@ -54,7 +54,13 @@ def hold_action(table: Table, author: Person, matter: Matter, mail: int, why: st
 def take_action(table: Table, author: Person, matter: Matter, mail: int, proven: bool, doubt: str | None) -> bool:
     """Enter an action, unless it needs confirming first. `doubt` is a reason why it does."""
     action = actions.compose(table, author, matter, mail, proven)
-    if not proven and not doubt and any(rival.proven for rival in actions.rivals(table, action)):
+    rivals = actions.rivals(table, action)
+    if any(rival.mail > mail for rival in rivals):
+        # It was parked, and is being tried again after a newer one came.
+        action.state = ActionState.REPLACED
+        table.records.actions.add(action)
+        return True
+    if not proven and not doubt and any(rival.proven for rival in rivals):
         doubt = "A post in your name would replace an action that was entered or confirmed by private mail."
     if doubt and not proven:
         hold_action(table, author, matter, mail, doubt)
@@ -123,17 +129,14 @@ def report_stranger(table: Table, address: str, matter: Matter, mail: int) -> No
 
 
 def take_in_posts(table: Table, person: Person, address: str) -> int:
-    """Enter what an address posted before it was known, unless that turn is past or something newer stands."""
+    """Enter what an address posted before it was known, unless that turn is past."""
     kept = table.records.held.waiting(table.name, HeldKind.STRANGER, sender=address)
     table.records.held.close(*kept)
     taken = 0
     for held in kept:
         with suppress(Mistake):
             matter = replace(held.matter, character=character_for(table, person, held.matter.character).name)
-            action = actions.compose(table, person, matter, held.mail, proven=False)
-            if action.stamp >= table.game.clock and all(
-                each.mail < held.mail for each in actions.rivals(table, action)
-            ):
+            if matter.stamp and matter.stamp >= table.game.clock:
                 taken += take_action(table, person, matter, held.mail, False, verification(table))
     return taken
 

@@ -96,22 +96,27 @@ def _seal(hall: Hall, slip: Slip, broken: set[str]) -> None:
     key = "" if slip.kind in PUBLIC else new_key()
     token = key or new_post_id()
     head = Letterhead(title, hall.config.address, key, tagged(title, slip.letter, key))
-    try:
-        raw = seal(slip.letter, head, slip.recipient, token, hall.now, folder)
-    except Exception as error:
-        if folder is None:
-            raise
-        raw = seal(slip.letter, head, slip.recipient, token, hall.now, None)
-        _report_template(hall, f'The "{slip.kind}" templates of {title} fail: {fault_in_template(error)}', broken)
+    raw = None
+    # A letter that cannot be made must not hold up all the others.
+    for templates in dict.fromkeys([folder, None]):
+        try:
+            raw = seal(slip.letter, head, slip.recipient, token, hall.now, templates)
+            break
+        except Exception as error:
+            _report(hall, f'The "{slip.kind}" letter of {title}', bool(templates), error, broken)
+    if raw is None:
+        return
     if slip.person:
         hall.records.keys.add(Key(0, key, slip.chronicle, slip.person, slip.kind, slip.about))
     hall.records.outbox.put(Outgoing(0, slip.chronicle, slip.recipient, slip.kind, token, hall.now), raw)
 
 
-def _report_template(hall: Hall, fault: str, broken: set[str]) -> None:
+def _report(hall: Hall, what: str, own_templates: bool, error: Exception, broken: set[str]) -> None:
+    fault = f"{what} fails in {'its own' if own_templates else 'the built-in'} templates: {fault_in_template(error)}"
     if fault not in broken:
         broken.add(fault)
         log.warning("%s", fault)
-        text = (fault, "Letters go out with the built-in ones until that is mended. `mailbot check` tests them.")
+        cure = "The built-in ones are used until that is mended. `mailbot check` tests yours."
+        text = (fault, cure if own_templates else "It was not sent. This is a fault in the bot.")
         letter = Letter(Kind.NOTICE, "A template is broken", (Card(text=text),))
         _seal(hall, Slip(0, "", None, hall.config.owner, Kind.NOTICE, letter, About()), broken)

@@ -133,3 +133,13 @@ def test_too_many_orders_are_refused_by_name_and_parked(club):
     letters = club.post("Oda", "\n".join([CLIMB] * 51))
     assert "limit of 50 orders" in club.answer(letters)
     assert (club.actions, club.status["mail"]["parked"]) == ([], 1)
+
+
+def test_a_parked_post_that_is_tried_again_does_not_replace_a_newer_one(club, monkeypatch):
+    with monkeypatch.context() as bug:
+        bug.setattr("mailbot.table.actions.declare", None)
+        club.post("Oda", "Older.")
+    club.post("Oda", "Newer.")
+    club.shell("retry")
+    club.run()
+    assert (club.actions, club.status["mail"]["parked"]) == ([("Oda", "Newer.")], 0)
