@@ -1,11 +1,11 @@
 """Replies stay discussion, but people hit Reply by habit. A hint lets them make one official."""
 
 from mailbot.clerk.subjects import Claim, has_orders
-from mailbot.letters.views import Card, Copy
+from mailbot.letters.views import Button, Card, Copy
 from mailbot.reading import Mail
 from mailbot.store.game import Character, Person
 from mailbot.store.rows import About, HeldKind, Matter
-from mailbot.table import calendar, holding, publishing, receipts, slots
+from mailbot.table import calendar, holding, receipts, slots
 from mailbot.table.table import Table
 
 
@@ -17,7 +17,7 @@ def consider(table: Table, person: Person, mail: Mail, claim: Claim, number: int
     ordered = has_orders(table, mail.text)
     if not ordered and not (mail.subject.reply and _is_awaited(table, person)):
         return "Discussion."
-    about = _keep(table, person, mail.text, _character(played, claim), number, secret=False)
+    about = _keep(table, person, mail.text, _character(played, claim), number)
     if person.id not in table.game.wait.hinted:
         table.game.wait.hinted.add(person.id)
         why = (
@@ -27,30 +27,34 @@ def consider(table: Table, person: Person, mail: Mail, claim: Claim, number: int
         )
         copies = (
             Copy("To enter your newest such post in the open turn, reply:", "confirm"),
-            *publishing.subject_lines(table, person),
+            *calendar.subject_lines(table, person),
         )
         card = Card(
             text=(f"{why} is discussion, so this is not played:",), story=receipts.excerpt(mail.text), copies=copies
         )
-        holding.hint(table, person, about, card, calendar.action_buttons(table, played))
+        holding.hint(table, person, about, card, [receipts.CONFIRM, *calendar.action_buttons(table, played)])
     return "Discussion, which its author can confirm as an action."
 
 
 def offer_secret(table: Table, person: Person, mail: Mail, claim: Claim, number: int) -> None:
     """Order lines in a reply to one of the bot's letters."""
     played = table.played_by(person)
-    about = _keep(table, person, mail.top, _character(played, claim), number, secret=True)
-    copies = (
-        Copy("To enter it as a secret action, reply:", "confirm"),
-        Copy("To enter it as a public one, which the resolution will show:", "confirm public"),
-        *publishing.subject_lines(table, person),
-    )
+    matter = Matter(mail.top, _character(played, claim), secret=True)
+    about = holding.hold(table, person, HeldKind.ACTION, matter, number)
     card = Card(
         text=("A reply to me is read as commands, and this looks like an action:",),
         story=receipts.excerpt(mail.top),
-        copies=copies,
+        copies=(
+            Copy(
+                "To make it your public action, in the place of all of any that you have posted, reply:",
+                "confirm public",
+            ),
+            Copy("To make it a secret one:", "confirm secret"),
+            *calendar.subject_lines(table, person),
+        ),
     )
-    holding.hint(table, person, about, card, calendar.action_buttons(table, played))
+    buttons = [Button("Make it public", "confirm public"), Button("Make it secret", "confirm secret")]
+    holding.hint(table, person, about, card, buttons)
 
 
 def _is_awaited(table: Table, person: Person) -> bool:
@@ -63,7 +67,7 @@ def _character(played: list[Character], claim: Claim) -> str:
     return own[0].name if len(own) == 1 else ""
 
 
-def _keep(table: Table, person: Person, text: str, character: str, number: int, secret: bool) -> About:
+def _keep(table: Table, person: Person, text: str, character: str, number: int) -> About:
     """Keep the newest reply for `confirm`. Small talk does not push aside one with orders from the same turn."""
     held, grammar = table.records.held, table.rules.grammar
     earlier = held.waiting(table.name, HeldKind.REPLY, sender=str(person.id))
@@ -72,4 +76,4 @@ def _keep(table: Table, person: Person, text: str, character: str, number: int, 
         if same_turn and grammar.split(each.matter.text).lines and not grammar.split(text).lines:
             return About(held=(each.id,))
     held.close(*earlier)
-    return holding.hold(table, person, HeldKind.REPLY, Matter(text, character, secret=secret), number)
+    return holding.hold(table, person, HeldKind.REPLY, Matter(text, character), number)

@@ -68,4 +68,4 @@ def explain(table: Table, person: Person, mail: Mail, claim: Claim, number: int,
     again = Button(
         "Send it again", mail.text[:1000] * (len(mail.text) <= 1000), subjects[0], "" if secret else table.settings.list
     )
-    holding.hint(table, person, about, card, [again])
+    holding.hint(table, person, about, card, [receipts.CONFIRM, again] if meant else [again])

@@ -2,11 +2,13 @@
 
 from engine import Mistake
 from engine.gametime import write_stamp
+from engine.names import listed
 from mailbot.commands.call import Call
 from mailbot.commands.quoting import check_story
 from mailbot.store.game import Bench
-from mailbot.store.rows import PageKind
+from mailbot.store.rows import PageKind, Record
 from mailbot.table import publishing
+from mailbot.table.names import hidden_names_in
 from mailbot.table.proposals import Proposal, propose
 
 
@@ -17,6 +19,11 @@ def approve(call: Call) -> str:
         raise Mistake(
             "Not published: your rulings change a verdict or a sheet, so a new draft follows. "
             "To publish without seeing it first, write: approve anyway"
+        )
+    story = proposal.bench.narration
+    if draft.stale and story != call.origin.about.narration and (named := hidden_names_in(call.table, story)):
+        raise Mistake(
+            f"Not published: the story names {listed(named)}, still hidden. If you mean to, approve the new draft."
         )
     return _publish(call, proposal)
 
@@ -34,15 +41,19 @@ def _seen_draft(call: Call) -> Bench:
     if call.reopened:
         raise Mistake("Not published: you have not seen the draft of this retcon yet. It follows.")
     if call.origin.about.revision:
-        raise Mistake("Not published: the turn has changed since that draft. Reply to the newest one.")
+        newer = bench.draft and (not bench.draft.stale or bench.wanted)
+        advice = (
+            "Reply to the newest one." if newer else "A new one follows once the posts settle. For it now, write: draft"
+        )
+        raise Mistake(f"Not published: the turn has changed since that draft. {advice}")
     if bench.draft:
         raise Mistake("Not published: only a reply to the draft itself can approve it. The current one follows.")
     raise Mistake("There is no draft to approve. To stop waiting for the players, write: draft")
 
 
 def _publish(call: Call, proposal: Proposal) -> str:
-    publishing.publish(call.table, proposal, call.person)
-    call.slot, call.retcon, call.fresh = None, False, False
+    publishing.publish(call.table, proposal, call.person, call.bulletin)
+    call.turn_to_open_slot()
     return (
         f"{write_stamp(proposal.start)} is posted to the list. The open turn is {write_stamp(call.table.game.clock)}."
     )
@@ -63,8 +74,11 @@ def announce(call: Call, text: str) -> str:
     if not text:
         raise Mistake("There is no text below it to announce.")
     check_story(call, text)
-    publishing.announce(call.table, call.table.game.scene or "From the storyteller", text, PageKind.ANNOUNCEMENT)
-    return f"Posted to the list: {_length(text)}."
+    table = call.table
+    publishing.add_page(table, PageKind.ANNOUNCEMENT, Record(table.game.scene, text))
+    call.announce(table.game.scene or "From the storyteller", text)
+    named = hidden_names_in(table, text)
+    return f"Posted to the list: {_length(text)}." + (f" It names {listed(named)}, still hidden." if named else "")
 
 
 def _length(text: str) -> str:
@@ -74,7 +88,7 @@ def _length(text: str) -> str:
 
 def draft(call: Call) -> str:
     if not call.retcon or call.decided:
-        call.slot, call.retcon = None, False
+        call.turn_to_open_slot()
     bench = call.bench
     if bench.draft and not bench.draft.stale:
         call.resend = True

@@ -1,6 +1,7 @@
 """One mail's commands under way: who sent them, and which slot they are about."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -10,7 +11,8 @@ from engine.names import LONGEST_NAME
 from mailbot.letters.views import Button, Card
 from mailbot.store.game import Bench, Character, Person
 from mailbot.store.rows import About, Action, ActionState, Held
-from mailbot.table import retcons, slots
+from mailbot.table import calendar, retcons, slots
+from mailbot.table.bulletin import Bulletin
 from mailbot.table.names import among, character_for
 from mailbot.table.table import Table
 
@@ -49,7 +51,10 @@ class Call:
     buttons: list[Button] = field(default_factory=list)
     actions: list[int] = field(default_factory=list)
 
+    bulletin: Bulletin = field(init=False)
+
     def __post_init__(self) -> None:
+        self.bulletin = Bulletin(self.table)
         about = self.origin.about
         # A storyteller who has since been made a player still has the old drafts.
         if self.person.storyteller:
@@ -93,12 +98,21 @@ class Call:
         )
         return [each for each in found if each.character == character.name and each.state != ActionState.STANDING_ORDER]
 
-    def check_unchanged(self, actions: list[Action]) -> None:
-        """A ruling sent against a stale draft applies only to what that draft showed."""
+    def turn_to_open_slot(self) -> None:
+        self.slot, self.retcon, self.fresh = None, False, False
+
+    def check_unchanged(self, actions: Iterable[Action]) -> None:
+        """A ruling sent against a stale draft does not touch a player's action that the draft did not show."""
         about = self.origin.about
-        for action in actions if about.orders is not None and not self.reopened else ():
-            if action.id not in about.played and action.id not in self.entered:
+        if about.orders is None or self.reopened or self.slot is None or self.decided:
+            return
+        for action in actions:
+            if action.id not in about.played and action.id not in self.entered and not action.by_storyteller:
                 raise Mistake(f"{action.character}'s action has changed since that draft, so this was not applied.")
+
+    def announce(self, subject: str, text: str) -> None:
+        calendar.restart_deadline(self.table)
+        self.bulletin.announce(subject, text)
 
     def character(self, typed: str | None) -> Character:
         return character_for(self.table, self.person, typed)
@@ -106,9 +120,9 @@ class Call:
     def split_name(self, typed: str) -> tuple[str, str]:
         """Part `Guard 2 wounds` into the longest name that it begins with, `/2` and all, and the rest."""
         cast = self.table.controlled_by(self.person)
-        for gap in reversed(list(re.finditer(r" |$", typed[: 2 * LONGEST_NAME]))):
+        for gap in reversed(list(re.finditer(r" |$", re.split(r" [-+]", typed[: 2 * LONGEST_NAME])[0]))):
             name = typed[: gap.start()]
             if among(re.sub(r"(?:/\d+|'s)$", "", name), cast):
-                return name.removesuffix("'s"), typed[gap.end() :]
+                return name.removesuffix("'s"), typed[gap.end() :].lstrip()
         name, _, rest = typed.partition(" ")
         return name, rest

@@ -9,6 +9,7 @@ from mailbot.letters.views import Card
 ANYONE, PLAYERS, TELLERS = Who.ANYONE, Who.PLAYERS, Who.STORYTELLERS
 READS, REPLIES, SLOTTED, PUBLISHES = Trait.READS, Trait.REPLIES, Trait.SLOTTED, Trait.PUBLISHES
 MOVES, PARAGRAPH, PROSE, STORY, LOOSE = Trait.MOVES, Trait.PARAGRAPH, Trait.PROSE, Trait.STORY, Trait.LOOSE
+ORDERS = Trait.ORDERS
 
 _NAME = r"(?P<name>[^:]{1,130}?)"
 _NUMBER = r"(?::? ?= ?|:? (?:to )?)(?P<number>\d{1,6})"
@@ -44,7 +45,7 @@ CHAPTERS = {
         Command("withdraw [NAME] [secret]", rf"withdraw(?::? {_NAME})??(?: (?P<which>secret|public))?", ANYONE,
                 "take back the open turn's action", playing.withdraw, SLOTTED),
         Command("standing [NAME]: ORDER", rf"standing(?: orders?)?(?: (?:for )?{_NAME})?{_TEXT}", ANYONE,
-                "what to do when nobody posts; none ends it", playing.standing, PARAGRAPH),
+                "what to do when nobody posts; none ends it", playing.standing, PARAGRAPH | ORDERS),
         Command("away [DURATION]", rf"away(?::? (?:for )?(?P<span>{_SPAN}))?", ANYONE, "do not wait for me",
                 playing.away),
         Command("back", r"back", ANYONE, "wait for me again", playing.back),
@@ -56,7 +57,7 @@ CHAPTERS = {
                 asking.request_npc, PARAGRAPH),
     ),
     "Publishing": (
-        Command("approve", r"approved?(?:,? thanks|,? thank you)?", TELLERS, "publish the draft that you reply to",
+        Command("approve", r"approved?", TELLERS, "publish the draft that you reply to",
                 approval.approve, PUBLISHES | REPLIES),
         Command("approve anyway", r"approved?,? anyway", TELLERS, "publish with this mail's rulings, unseen",
                 approval.approve_anyway, PUBLISHES | REPLIES),
@@ -85,7 +86,7 @@ CHAPTERS = {
                 rf"(?:,? rush (?P<rushed>{_SPAN}),? dc ?(?P<dc>\d{{1,3}}))?",
                 TELLERS, "time an extended action", rulings.task, SLOTTED),
         Command("as NAME: ORDER", rf"as {_NAME}{_TEXT}", TELLERS, "act for an NPC or a silent player",
-                playing.act_as, PARAGRAPH | SLOTTED),
+                playing.act_as, PARAGRAPH | ORDERS | SLOTTED),
         Command("set NAME wounds 2", rf"set:? (?P<name>\S+ .{{1,130}}?){_NUMBER}", TELLERS,
                 "change a sheet now: ap, a trait, an aspect ...", casting.set_sheet),
     ),

@@ -31,6 +31,8 @@ class Trait(Flag):
     PARAGRAPH = auto()
     PROSE = auto()
     STORY = auto()
+    # Its text is an action, which may hold order lines and will be read on the list.
+    ORDERS = auto()
     # Any sentence that starts with its first word would fit it.
     LOOSE = auto()
 

@@ -10,7 +10,7 @@ from mailbot.table import actions, holding, requests
 
 
 def confirm(call: Call, name: str | None) -> str:
-    """After `confirm` may come the number of one item, `public`, or the character that a reply was for."""
+    """After `confirm` may come the number of one item, `public` or `secret`, or the character that a reply was for."""
     number, choice = (name, None) if name and name.isdecimal() else (None, name)
     results = []
     for item in _described(call, number):
@@ -47,7 +47,7 @@ def _described(call: Call, number: str | None) -> list[Action | Held]:
     own = {character.name for character in call.table.controlled_by(call.person)}
     items: list[Action | Held] = [*records.actions.each(about.actions), *records.held.each(about.held)]
     if not items:
-        raise Mistake("This works only in reply to the letter that describes the mail.")
+        raise Mistake("This works only in reply to a letter that describes a mail of yours, and that one does not.")
     if number is not None:
         if not 1 <= int(number[:9]) <= len(items):
             raise Mistake(f"That letter describes {len(items)}.")
@@ -75,9 +75,10 @@ def _accept(call: Call, held: Held, choice: str | None) -> str:
         holding.narrate_by_hand(table, matter, proven=True)
         table.records.held.close(held)
         return "It is proposed as that turn's story. A draft follows."
-    public = (choice or "").lower() == "public"
-    character = call.character(choice if choice and not public else matter.character or None)
-    matter = replace(matter, character=character.name, secret=matter.secret and not public)
+    secret = {"public": False, "secret": True}.get((choice or "").lower())
+    character = call.character(choice if choice and secret is None else matter.character or None)
+    # What has been on the list cannot be made secret.
+    matter = replace(matter, character=character.name, secret=matter.secret and secret is not False)
     action = actions.compose(table, call.person, matter, held.mail, proven=True)
     table.records.held.close(held)
     if matter.stamp and any(rival.mail > held.mail for rival in actions.rivals(table, action)):

@@ -9,7 +9,7 @@ from engine.sheets import ASPECTS, BLANK, SCENE, write_numbers
 from mailbot.commands.call import Call
 from mailbot.letters.views import Card, Copy
 from mailbot.store.game import Character
-from mailbot.table import actions, calendar, pages, publishing, requests, slots
+from mailbot.table import actions, calendar, pages, requests, slots
 
 _RECENT_PAGES = 3
 
@@ -30,7 +30,7 @@ def status(call: Call) -> str:
     lines = tuple(_for_storyteller(call) if person.storyteller else _for_player(call))
     shown = {heading: text for heading, text in facts.items() if text}
     call.cards.append(
-        Card(spell_stamp(game.clock), lines=lines, facts=shown, copies=publishing.subject_lines(table, person))
+        Card(spell_stamp(game.clock), lines=lines, facts=shown, copies=calendar.subject_lines(table, person))
     )
     own = {character.name for character in table.controlled_by(person)}
     call.cards += [
@@ -104,7 +104,7 @@ def history(call: Call, stamp: str | None) -> str:
 def how_to_post(call: Call) -> Card:
     table = call.table
     examples = "\n".join(keyword.example for keyword in table.rules.grammar.keywords)
-    subjects = publishing.subject_lines(table, call.person)
+    subjects = calendar.subject_lines(table, call.person)
     call.buttons += calendar.action_buttons(table, table.played_by(call.person))
     return Card(
         "Actions", copies=(*subjects, Copy("The orders that an action may hold, each on its own line:", examples))

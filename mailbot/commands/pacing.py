@@ -9,7 +9,7 @@ from engine.names import listed
 from engine.sheets import BLANK, SCENE
 from mailbot.commands.call import Call
 from mailbot.store.game import Character
-from mailbot.store.rows import PageKind
+from mailbot.store.rows import PageKind, Record
 from mailbot.table import calendar, ledger, publishing
 from mailbot.table.names import among, masked
 
@@ -30,7 +30,8 @@ def scene(call: Call, line: str) -> str:
     table.redraft(game.bench)
     visible = listed(character.name for character in present if not character.hidden)
     text = f"A new scene begins: {game.scene}." + f" In it: {visible}." * bool(visible)
-    publishing.announce(table, f"New scene: {game.scene}", text, PageKind.SCENE)
+    publishing.add_page(table, PageKind.SCENE, Record(game.scene))
+    call.announce(f"New scene: {game.scene}", text)
     return (
         f"{game.scene} begins at {write_stamp(game.clock)}, with {listed(each.name for each in present) or 'nobody'}."
     )
@@ -62,7 +63,7 @@ def _named(call: Call, names: str) -> list[Character]:
 def next_slot(call: Call, stamp: str) -> str:
     table = call.table
     _move_clock(call, read_stamp(stamp, table.game.clock))
-    publishing.announce(table, "The clock moves", f"It is now {spell_stamp(table.game.clock)}.")
+    call.announce("The clock moves", f"It is now {spell_stamp(table.game.clock)}.")
     return f"The open turn is {write_stamp(table.game.clock)}."
 
 
@@ -77,10 +78,8 @@ def _move_clock(call: Call, clock: datetime) -> None:
             f"Approve that turn first, or write: withdraw {skipped.character}"
         )
     if clock != game.clock:
-        narration = game.bench.narration
         publishing.move_clock(table, clock)
-        game.bench.narration = narration
-    call.slot, call.retcon, call.fresh = None, False, False
+    call.turn_to_open_slot()
 
 
 def scene_aspect(call: Call, aspect: str, number: str) -> str:
@@ -109,7 +108,7 @@ def turn(call: Call, span: str) -> str:
         if length
         else "Turns are free now: take the time that your action needs."
     )
-    publishing.announce(table, "A change of pace", text)
+    call.announce("A change of pace", text)
     return text
 
 
@@ -118,7 +117,7 @@ def pause(call: Call) -> str:
     if table.game.paused is not None:
         raise Mistake("The chronicle is paused already. To go on, write: resume")
     table.game.paused = table.now
-    publishing.announce(table, "Paused", "The storyteller has paused the chronicle. You may still post.", restart=False)
+    call.bulletin.announce("Paused", "The storyteller has paused the chronicle. You may still post.")
     return "The deadline is frozen until you write: resume"
 
 
@@ -127,12 +126,11 @@ def resume(call: Call) -> str:
     if game.paused is None:
         raise Mistake("The chronicle is not paused.")
     frozen, game.paused = table.now - game.paused, None
-    if game.wait.since is not None:
-        game.wait.since += frozen
+    game.wait.since = table.now if game.wait.since is None else game.wait.since + frozen
     for bench in (game.bench, *game.retcons.values()):
         if bench.draft:
             bench.draft.sent = table.now
-    publishing.announce(table, "Play resumes", "The chronicle goes on.", restart=game.wait.since is None)
+    call.bulletin.announce("Play resumes", "The chronicle goes on.")
     return "The deadline runs on from where it stopped."
 
 

@@ -1,5 +1,7 @@
 """Changing what was: retcons, late actions, and the players' requests."""
 
+from datetime import timedelta
+
 from engine import Mistake
 from engine.gametime import read_stamp, write_stamp
 from mailbot.commands.call import Call
@@ -21,13 +23,16 @@ def admit(call: Call, name: str) -> str:
         if each.matter.character == character.name
     ]
     if call.retcon:
-        page = table.records.pages.get(call.bench.page or 0)
-        late = [each for each in late if each.matter.stamp and page.start <= each.matter.stamp < page.end]
+        reopened = table.records.pages.get(call.bench.page or 0)
+        late = [each for each in late if each.matter.stamp and reopened.start <= each.matter.stamp < reopened.end]
     if not late:
         raise Mistake(f"{character.name} has no late action{' for that turn' * call.retcon}.")
-    # In a retcon, the newest public one and the newest secret one; otherwise, the newest of all.
-    chosen = {each.matter.secret: each for each in late}.values() if call.retcon else late[-1:]
-    return " ".join(_let_in(call, request) for request in chosen)
+    # The newest public one and the newest secret one, of the turn that the newest of all is for.
+    stamp = late[-1].matter.stamp or table.game.clock
+    page = table.records.pages.turn_at(table.name, stamp)
+    start, end = (page.start, page.end) if page else (stamp, stamp + timedelta(seconds=1))
+    chosen = {each.matter.secret: each for each in late if each.matter.stamp and start <= each.matter.stamp < end}
+    return " ".join(_let_in(call, request) for request in chosen.values())
 
 
 def _let_in(call: Call, request: Held) -> str:

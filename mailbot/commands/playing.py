@@ -21,6 +21,7 @@ def withdraw(call: Call, name: str | None, which: str | None) -> str:
     found = [action for action in found if which is None or action.secret == (which.lower() == "secret")]
     if not found:
         raise Mistake(f"{character.name} has no {f'{which} ' * bool(which)}action in that turn.")
+    call.check_unchanged(found)
     if call.retcon:
         call.bench.actions = [id for id in call.bench.actions if id not in {action.id for action in found}]
     elif not call.person.storyteller and any(actions.is_locked(table, action) for action in found):
@@ -62,6 +63,7 @@ def standing(call: Call, name: str | None, text: str) -> str:
 def act_as(call: Call, name: str, text: str) -> str:
     table, character = call.table, call.character(name)
     action = _compose(call, character, text)
+    call.check_unchanged(each for each in call.actions_of(character) if not each.secret)
     if call.retcon:
         action.stamp = call.slot or action.stamp
         retcons.put_in(table, call.bench, action)
@@ -90,7 +92,8 @@ def _compose(call: Call, character: Character, text: str) -> Action:
 
 def _as_read(call: Call, action: Action) -> str:
     card = receipts.reading(call.table, action)
-    return " ".join([("; ".join(card.lines) or "prose alone") + ".", *card.warnings])
+    words = [f'The story will have: "{card.story}"'] if card.story else []
+    return " ".join([("; ".join(card.lines) or "no orders") + ".", *words, *card.warnings])
 
 
 def _tell_player(call: Call, character: Character, subject: str, text: str) -> None:
@@ -110,4 +113,5 @@ def away(call: Call, span: str | None) -> str:
 
 def back(call: Call) -> str:
     call.person.away_until = 0
-    return f"Welcome back. The open turn is {calendar.subject_for(call.table, 'Name')}"
+    call.cards.append(Card(copies=calendar.subject_lines(call.table, call.person)))
+    return "Welcome back."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from engine import Mistake
+from engine.gametime import spell_stamp
 from mailbot.commands.call import Call
 from mailbot.letters.views import Kind
 from mailbot.reading import MARKER, Refused, read_mail
@@ -44,6 +45,7 @@ def _letters(call: Call) -> Iterator[str]:
 
 def _public_text(call: Call) -> Iterator[str]:
     table, game = call.table, call.table.game
+    yield from (call.origin.about.narration, spell_stamp(call.slot or game.clock))
     for bench in (game.bench, *game.retcons.values()):
         yield bench.narration
         for part in propose(table, bench).record.parts:

@@ -11,6 +11,7 @@ from engine.house import check_range
 from engine.names import listed, suggest
 from mailbot.commands.call import Call
 from mailbot.letters.views import Card, Copy, Kind
+from mailbot.store.rows import ActionState
 from mailbot.table import proposals
 from mailbot.table.names import masked
 
@@ -98,6 +99,8 @@ def task(call: Call, name: str, usual: str, rushed: str | None, dc: str | None) 
     undertaking = proposals.propose(table, bench).resolution.undertakings.get(character.name)
     if not undertaking:
         raise Mistake(f"{character.name} has no Task in hand.")
+    action = table.records.actions.get(undertaking.declaration)
+    call.check_unchanged([action] if action.state == ActionState.STANDS else [])
     timing = Timing(undertaking.task, read_duration(usual), read_duration(rushed) if rushed else None, int(dc or 0))
     if timing.rushed is not None and not timedelta(seconds=1) <= timing.rushed < timing.usual:
         raise Mistake("The rushed time must be shorter than the usual one, and at least a second.")
@@ -111,7 +114,7 @@ def task(call: Call, name: str, usual: str, rushed: str | None, dc: str | None) 
         copies.append(
             Copy("To rush it, post the task again, with this before its dash:", ", rush" + f", {ap} AP" * bool(ap))
         )
-    player, action = table.player_of(character), table.records.actions.get(undertaking.declaration)
+    player = table.player_of(character)
     if player and (action.author == player.id or not action.secret):
         text = tuple(masked(table, player.id, line) if action.by_storyteller else line for line in terms)
         table.write(player, Kind.NOTICE, f"{character.name}'s task", Card(text=text, copies=tuple(copies)))

@@ -7,6 +7,8 @@ only after one above it has published, such a mail is first run on trial, and if
 import re
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from engine import Mistake
 from mailbot.commands.call import Call, Origin
 from mailbot.commands.command import Trait
@@ -31,7 +33,9 @@ class Answer:
         return [Card(reports=tuple(self.reports)) if self.reports else _NO_COMMANDS, *self.call.cards]
 
     def letter(self) -> Letter:
-        verbs = dict.fromkeys(re.sub(r"\W.*", "", report.line.lstrip("-•* ")).lower() for report in self.reports)
+        verbs = dict.fromkeys(
+            re.sub(r"(?i)(?! me$)\W.*", "", report.line.lstrip("-•* ")).lower() for report in self.reports
+        )
         subject = "Not all of that was done" if self.wrong else f"Answer: {', '.join(list(verbs)[:4])}"
         return Letter(Kind.ANSWER, subject, tuple(self.cards), tuple(dict.fromkeys(self.call.buttons)) or _USUAL)
 
@@ -39,7 +43,10 @@ class Answer:
         """A reply to the answer carries on with the same retcon."""
         call = self.call
         retcon = call.retcon and not call.decided
-        return About(call.slot if retcon else None, retcon, actions=tuple(call.actions), revealing=bool(call.cards))
+        about = About(call.slot if retcon else None, retcon, actions=tuple(call.actions), revealing=bool(call.cards))
+        # Whoever mistyped `confirm` can say it again in reply to this.
+        first = call.origin.about
+        return replace(about, actions=about.actions or first.actions, held=first.held) if self.wrong else about
 
 
 _NO_COMMANDS = Card(text=("I found no commands. They go at the very top of a reply, above the quoted text.",))
@@ -112,5 +119,6 @@ def _attempt(call: Call, steps: list[Step], faults: dict[int, str], publish: boo
                 reports.append(Report(line, step.command.run(call, **step.arguments)))
             except Mistake as mistake:
                 reports.append(Report(line, str(mistake), wrong=True))
+    call.bulletin.send()
     welcome.greet_newcomers(call.table)
     return Answer(call, reports)

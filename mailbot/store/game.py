@@ -85,8 +85,8 @@ class Wait(Struct, omit_defaults=True):
     reminded: bool = False
     overdue: bool = False
     hinted: set[int] = set()
-    # The attacks whose targets have been told.
-    challenged: set[int] = set()
+    # The attacks whose targets have been told: the action, the attacker and the defender.
+    challenged: set[tuple[int, str, str]] = set()
 
 
 class Game(Struct, omit_defaults=True):
@@ -98,6 +98,8 @@ class Game(Struct, omit_defaults=True):
     paused: float | None = None
     people: dict[int, Person] = {}
     cast: dict[str, Character] = {}
+    # NPCs who were removed while still hidden. Their names stay secret.
+    unmet: list[Character] = []
     # The fold of the ledger. It keeps the sheets of those who have left, for retcons.
     sheets: dict[str, Sheet] = {}
     wait: Wait = field(default_factory=Wait)

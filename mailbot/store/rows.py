@@ -147,6 +147,7 @@ class About(Struct, omit_defaults=True):
     # The action and place of each numbered order that the reader saw, by labels such as Jimmy/2.
     orders: dict[str, tuple[int, int]] | None = None
     played: tuple[int, ...] = ()
+    narration: str = ""
     # What `confirm` and `not me` would act on.
     actions: tuple[int, ...] = ()
     held: tuple[int, ...] = ()

@@ -1,5 +1,6 @@
 """Entering an action in its slot, and taking one back. The last to arrive wins, and every version is kept."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
@@ -7,10 +8,10 @@ from msgspec.structs import replace
 
 from engine import Mistake
 from engine.gametime import spell_stamp, write_stamp
-from mailbot.letters.views import Button, Card, Copy
+from mailbot.letters.views import Card, Copy
 from mailbot.store.game import Person
 from mailbot.store.rows import Action, ActionState, HeldKind, Matter
-from mailbot.table import calendar, receipts, requests, slots
+from mailbot.table import calendar, receipts, requests, retcons, slots
 from mailbot.table.names import masked
 from mailbot.table.table import Table
 
@@ -29,9 +30,10 @@ def rivals(table: Table, action: Action) -> list[Action]:
 
 
 def _same_character(table: Table, action: Action) -> list[Action]:
-    if action.stamp < table.game.clock:
+    game = table.game
+    if action.stamp < game.clock and not _is_bystander(table, action):
         return []
-    versions = slots.versions_in(table, calendar.slot_of(table.game, action.stamp))
+    versions = slots.versions_in(table, calendar.slot_of(game, max(action.stamp, game.clock)))
     return [each for each in versions if each.character == action.character]
 
 
@@ -48,9 +50,8 @@ def declare(table: Table, author: Person, action: Action) -> None:
         _refer(table, author, action, "Your attack has been answered, so only the storyteller can let it change.")
     else:
         enter(table, action)
-        subject = calendar.subject_for(table, action.character, action.stamp)
-        again = Button("Post it anew", subject=subject, to="" if action.secret else table.settings.list)
-        receipts.send(table, author, action, describe(table, action, author, text), again)
+        card = describe(table, action, author, text)
+        receipts.send(table, author, action, card, receipts.repost_button(table, action, "Change it"))
 
 
 def enter(table: Table, action: Action) -> None:
@@ -77,8 +78,7 @@ def describe(table: Table, action: Action, reader: Person, text: Sequence[str] =
         text = [*text, f'It replaces: "{" ".join(receipts.excerpt(words, 80).split())}"']
     beside = [each for each in _same_character(table, action) if each.secret != action.secret]
     shown = [replace(each, text=words_for(table, each, reader)) for each in (action, *beside[-1:])]
-    far = calendar.far_ahead(game, action)
-    return receipts.reading(table, shown[0], shown[1:], text, [far] if far else [])
+    return receipts.reading(table, shown[0], shown[1:], text, calendar.far_ahead(game, action.character, action.stamp))
 
 
 def words_for(table: Table, action: Action, reader: Person) -> str:
@@ -108,7 +108,10 @@ def is_locked(table: Table, action: Action) -> bool:
     game = table.game
     if calendar.slot_of(game, action.stamp) != game.clock:
         return False
-    challenges = table.rules.challenges(game.sheets, slots.open_slot(table))
+    # To refuse a change because of a secret answer would tell of that answer.
+    slot = slots.open_slot(table)
+    known = dataclasses.replace(slot, declarations=[each for each in slot.declarations if not each.private])
+    challenges = table.rules.challenges(game.sheets, known)
     return any(challenge.answered and challenge.declaration == action.id for challenge in challenges)
 
 
@@ -147,6 +150,7 @@ def void(table: Table, action: Action) -> Action | None:
         raise Mistake(f"{action.character}'s action has been resolved. Ask the storyteller for a retcon: request TEXT")
     shelf.change(action, state=ActionState.VOID)
     requests.close_for(table, action)
+    retcons.take_out(table, action)
     if not stood:
         return None
     _stir(table, action)

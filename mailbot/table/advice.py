@@ -7,8 +7,8 @@ from engine import Outcome
 from engine.names import listed
 from mailbot.letters.views import Copy
 from mailbot.store.rows import HeldKind
-from mailbot.table import calendar, requests, slots
-from mailbot.table.names import hidden_from, mentions
+from mailbot.table import calendar, receipts, requests, slots
+from mailbot.table.names import hidden_names_in
 from mailbot.table.proposals import Proposal
 from mailbot.table.table import Table
 
@@ -24,7 +24,10 @@ def questions(table: Table, proposal: Proposal) -> Iterator[Copy]:
     yield from _secrets_that_bear(table, proposal)
     for request in requests.open_requests(table)[-requests.MOST_SHOWN :]:
         if request.matter.action not in proposal.bench.actions:
-            yield Copy(f"{requests.summary(table, request)}.", f"allow {request.number}")
+            yield Copy(
+                f'{requests.summary(table, request)}: "{receipts.excerpt(request.matter.text, 120)}"',
+                f"allow {request.number}",
+            )
 
 
 def _secrets_that_bear(table: Table, proposal: Proposal) -> Iterator[Copy]:
@@ -63,16 +66,14 @@ def warnings(table: Table, proposal: Proposal) -> Iterator[str]:
         player = table.player_of(character) if character else None
         if player and player.storyteller:
             yield f"{part.character} is a storyteller's own character ({player.address})."
-    if hidden := hidden_from(table, None):
-        yield from (
-            f'The narration names "{name}", who is hidden. It will be posted as you wrote it.'
-            for name in dict.fromkeys(mentions(hidden).findall(proposal.record.narration))
-        )
+    for name in hidden_names_in(table, proposal.record.narration):
+        yield f'The narration names "{name}", who is hidden. It will be posted as you wrote it.'
     if proposal.bench.by_hand:
         yield "The story is the one written on the list by hand, and is not posted a second time."
     if not proposal.published:
         yield from _absences(table, proposal)
         yield from _stamps(table)
+        yield from _elsewhere(table, proposal)
 
 
 def _absences(table: Table, proposal: Proposal) -> Iterator[str]:
@@ -98,8 +99,15 @@ def _absences(table: Table, proposal: Proposal) -> Iterator[str]:
 def _stamps(table: Table) -> Iterator[str]:
     actions, furthest = slots.open_actions(table), table.records.actions.furthest(table.name)
     for action in actions + ([furthest] if furthest and furthest not in actions else []):
-        if far := calendar.far_ahead(table.game, action):
-            yield far
+        yield from calendar.far_ahead(table.game, action.character, action.stamp)
+    yield from calendar.far_ahead(table.game, "Your resolution", table.game.bench.by_hand or table.game.clock)
     for action in slots.versions_in(table, table.game.clock):
         if action not in actions:
             yield f"A change of pace put two actions for {action.character} in this turn. The last to come is played."
+
+
+def _elsewhere(table: Table, proposal: Proposal) -> Iterator[str]:
+    involved = {name for outcome in proposal.resolution.outcomes for name in (outcome.character, outcome.target)}
+    for character in table.game.cast.values():
+        if character.name in involved and not character.in_scene:
+            yield f"{character.name} is not in this scene, yet acts or is acted on."

@@ -3,9 +3,8 @@
 from datetime import UTC, datetime, timedelta
 
 from engine.gametime import spell_duration, spell_stamp, write_stamp
-from mailbot.letters.views import Button, Invitation
-from mailbot.store.game import Character, Game
-from mailbot.store.rows import Action
+from mailbot.letters.views import Button, Copy, Invitation
+from mailbot.store.game import Character, Game, Person
 from mailbot.table.table import Table
 
 # A stamp further ahead than this is likelier a slip of the thumb, such as pm for am, than a plan.
@@ -28,13 +27,13 @@ def next_clock(game: Game, stamps: list[datetime]) -> datetime:
     return max([game.clock, *stamps]).replace(second=0) + timedelta(minutes=1)
 
 
-def far_ahead(game: Game, action: Action) -> str | None:
-    lead = action.stamp - game.clock
+def far_ahead(game: Game, whose: str, stamp: datetime) -> list[str]:
+    """A warning, if one is due."""
+    lead = stamp - game.clock
     if lead < (game.turn * _FAR_IN_TURNS if game.turn else _FAR_WHEN_FREE):
-        return None
+        return []
     effect = "It waits for that turn." if game.turn else "Approving it will move the clock there."
-    stamp = write_stamp(action.stamp)
-    return f"{action.character}'s stamp, {stamp}, is {spell_duration(lead)} ahead of the clock. {effect}"
+    return [f"{whose}'s stamp, {write_stamp(stamp)}, is {spell_duration(lead)} ahead of the clock. {effect}"]
 
 
 def deadline_of(game: Game) -> float | None:
@@ -85,3 +84,8 @@ def action_buttons(table: Table, characters: list[Character]) -> list[Button]:
         buttons.append(Button(f"Post my action{whose}", subject=subject, to=table.settings.list))
         buttons.append(Button(f"Act in secret{whose}", subject=subject))
     return buttons
+
+
+def subject_lines(table: Table, person: Person) -> tuple[Copy, ...]:
+    label = f"Post your next action to {table.settings.list}, as a new mail with this subject:"
+    return tuple(Copy(label, subject_for(table, each.name)) for each in table.played_by(person))

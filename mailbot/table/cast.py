@@ -7,7 +7,7 @@ from engine.sheets import BLANK, SCENE
 from mailbot.config.values import address as read_address
 from mailbot.letters.views import Card, Kind
 from mailbot.store.game import Character, Person
-from mailbot.table import actions, ledger, pages, publishing
+from mailbot.table import actions, calendar, ledger, pages
 from mailbot.table.names import among
 from mailbot.table.table import Table
 
@@ -36,10 +36,17 @@ def add(
     if taken := among(name, game.cast.values()):
         raise Mistake(f"{taken.name} is in the cast already. Change a sheet with: set {taken.name} TRAIT NUMBER")
     ledger.open_sheet(table, name, table.rules.enrol(name, traits, aspects, game.sheets.get(SCENE, BLANK)))
-    character = game.cast[name] = Character(name, npc=player is None)
+    character = bring_in(table, Character(name, npc=player is None))
     if player:
         hand_over(table, character, seat(table, player))
     table.redraft(game.bench)
+    return character
+
+
+def bring_in(table: Table, character: Character) -> Character:
+    game = table.game
+    game.cast[character.name] = character
+    game.unmet = [each for each in game.unmet if not among(character.name, [each])]
     return character
 
 
@@ -53,7 +60,7 @@ def hand_over(table: Table, character: Character, player: Person | None) -> None
         # What a storyteller has entered for an NPC is a secret too, until it is resolved.
         actions.withdraw_all(table, lambda each: each.character == character.name and (each.secret or not former))
     if player and player.welcomed:
-        card = Card(text=(f"You now play {character.name}.",), copies=publishing.subject_lines(table, player))
+        card = Card(text=(f"You now play {character.name}.",), copies=calendar.subject_lines(table, player))
         table.write(
             player, Kind.NOTICE, f"You now play {character.name}", card, pages.sheet_card(table, character.name)
         )
@@ -65,6 +72,8 @@ def hand_over(table: Table, character: Character, player: Person | None) -> None
 def remove(table: Table, character: Character) -> None:
     actions.withdraw_all(table, lambda action: action.character == character.name)
     del table.game.cast[character.name]
+    if character.hidden:
+        table.game.unmet.append(character)
     held = table.records.held
     held.close(*(each for each in held.waiting(table.name) if each.matter.character == character.name))
     if player := table.player_of(character):

@@ -9,8 +9,8 @@ from mailbot.letters.views import Button, Deed, Draft, Kind, Letter, Passage
 from mailbot.store.game import Bench, Drafted, Person, Verdict
 from mailbot.store.rows import About, Part
 from mailbot.table import advice, pages, receipts, retcons
+from mailbot.table.bulletin import list_letter, public_page
 from mailbot.table.proposals import Proposal, propose
-from mailbot.table.publishing import resolution_letter
 from mailbot.table.table import Table
 
 
@@ -30,7 +30,9 @@ def send_again(table: Table, bench: Bench, storyteller: Person) -> None:
 
 def about(proposal: Proposal, revision: int | None) -> About:
     played = tuple(declaration.id for declaration in proposal.slot.declarations)
-    return About(proposal.start, bool(proposal.published), revision, proposal.orders, played)
+    return About(
+        proposal.start, bool(proposal.published), revision, proposal.orders, played, narration=proposal.bench.narration
+    )
 
 
 def _send(table: Table, proposal: Proposal, storytellers: Iterable[Person]) -> None:
@@ -46,7 +48,7 @@ def _send(table: Table, proposal: Proposal, storytellers: Iterable[Person]) -> N
 
 
 def _view(table: Table, proposal: Proposal) -> Draft:
-    parts, published = proposal.record.parts, proposal.published
+    parts, published, page = proposal.record.parts, proposal.published, public_page(proposal)
     sheets = [
         f"{figure.name}: {'; '.join(changes)}"
         for figure in proposal.slot.cast
@@ -63,7 +65,9 @@ def _view(table: Table, proposal: Proposal) -> Draft:
         sheets=tuple(sheets),
         differences=tuple(retcons.differences(table, proposal, published)) if published else (),
         later=tuple(retcons.unsettled(table, proposal, published)) if published else (),
-        post=resolution_letter(table, proposal),
+        post=list_letter(
+            table, Kind.RESOLUTION, page.stamp, page, table.game.clock if published else proposal.slot.end
+        ),
     )
 
 

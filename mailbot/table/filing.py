@@ -135,8 +135,7 @@ def _enrol(table: Table, filed: config.Character) -> Character:
     """A character who is put back in the file returns with the points and wounds that it left with."""
     if filed.name not in table.game.sheets:
         ledger.open_sheet(table, filed.name, table.rules.enrol(filed.name, filed.traits, filed.aspects))
-    character = table.game.cast[filed.name] = Character(filed.name, npc=True)
-    return character
+    return cast.bring_in(table, Character(filed.name, npc=True))
 
 
 def _amend(table: Table, character: Character, old: config.Character, new: config.Character) -> Iterator[str]:

@@ -39,7 +39,6 @@ def ask_to_confirm(table: Table, person: Person, about: About, why: str, *cards:
 
 
 def hint(table: Table, person: Person, about: About, card: Card, buttons: Iterable[Button] = ()) -> None:
-    buttons = [receipts.CONFIRM] * bool(about.held) + list(buttons)
     table.write(person, Kind.HINT, "That was not taken as an action", card, about=about, buttons=buttons)
 
 
@@ -91,6 +90,7 @@ def take_narration(table: Table, storyteller: Person, matter: Matter, mail: int,
         f"Your resolution: {spell_stamp(stamp)}",
         ("It is proposed as that turn's story. A draft of the effects follows.",),
         story=receipts.excerpt(matter.text),
+        warnings=tuple(calendar.far_ahead(game, "Your resolution", stamp)),
     )
     table.write(storyteller, Kind.RECEIPT, "Received: your resolution", card, about=about, buttons=[receipts.NOT_ME])
 

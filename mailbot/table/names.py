@@ -47,7 +47,13 @@ def only_character(table: Table, person: Person) -> Character:
 
 
 def hidden_from(table: Table, reader: int | None) -> list[Character]:
-    return [each for each in table.game.cast.values() if each.hidden and (reader is None or each.player != reader)]
+    cast = [*table.game.cast.values(), *table.game.unmet]
+    return [each for each in cast if each.hidden and (reader is None or each.player != reader)]
+
+
+def hidden_names_in(table: Table, text: str) -> list[str]:
+    hidden = hidden_from(table, None)
+    return list(dict.fromkeys(mentions(hidden).findall(text))) if hidden else []
 
 
 def mentions(characters: Iterable[Character | Figure]) -> re.Pattern[str]:

@@ -27,9 +27,10 @@ class Bundle:
     slips: dict[str | int, Slip] = field(default_factory=dict)
     # Receipts with nothing to point out, in a backlog too long to read.
     uneventful: set[str] = field(default_factory=set)
+    last: int = 0
 
     def add(self, slip: Slip) -> None:
-        topic = slip.topic or slip.id
+        topic, self.last = slip.topic or slip.id, slip.id
         self.slips.pop(topic, None)
         most = _MOST_MERGED * (2 if slip.letter.cards and slip.letter.cards[0].warnings else 1)
         if slip.kind == Kind.RECEIPT and len(self.slips) >= most:
@@ -87,7 +88,8 @@ def _bundle(hall: Hall, recipient: str) -> tuple[list[Bundle], float | None]:
             bundles.append(bundle)
         bundle.add(slip)
         hall.records.slips.discard(slip)
-    return bundles, retry
+    # A merged letter is written when its last part is.
+    return sorted(bundles, key=lambda bundle: bundle.last), retry
 
 
 def _seal(hall: Hall, slip: Slip, broken: set[str]) -> None:

@@ -1,5 +1,6 @@
 """A slot worked out, but not yet approved: the open one, or a past one under retcon."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -13,6 +14,8 @@ from mailbot.store.rows import Action, Part, Record, StoryPage
 from mailbot.table import ledger, slots
 from mailbot.table.names import masked
 from mailbot.table.table import Table
+
+_READS_AS_PROSE = re.compile(r"(?!.*\bwith\b)\w+:(?: [^\s\d+]+){3,}")
 
 
 @dataclass(frozen=True)
@@ -112,7 +115,7 @@ def _words(table: Table, action: Action) -> str:
     if action.by_storyteller or not post.lines or action.character not in table.game.cast:
         return post.prose
     unread = [fault.line for _, fault in slots.hand_of(table, [action]).faults]
-    return "\n".join([post.prose, *(line for line in unread if not any(c in "+0123456789" for c in line))]).strip()
+    return "\n".join([post.prose, *(line for line in unread if _READS_AS_PROSE.fullmatch(line))]).strip()
 
 
 def _masked(table: Table, part: Part) -> Part:

@@ -11,6 +11,7 @@ from mailbot.table.names import masked
 from mailbot.table.table import Table
 
 CONFIRM, NOT_ME = Button("Confirm", "confirm"), Button("This was not me", "not me")
+_LONGEST_BODY = 600
 
 
 def excerpt(text: str, most: int = 240) -> str:
@@ -45,8 +46,17 @@ def reading(
         lines=tuple(lines),
         facts={"Cost, once approved": preview.cost} if lines else {},
         warnings=(*unread, *warnings, *preview.warnings, *doubts),
-        copies=tuple(Copy("Send it again, with a line like:", f.corrected) for f in faults if f.corrected != f.line),
+        copies=tuple(
+            Copy("Post the whole action again, with a line like:", f.corrected) for f in faults if f.corrected != f.line
+        ),
     )
+
+
+def repost_button(table: Table, action: Action, label: str, line: str = "") -> Button:
+    """Opens the action for editing, since a new post replaces all of it. Mail apps cut a very long link short."""
+    body = action.text if len(action.text) <= _LONGEST_BODY else ""
+    subject = calendar.subject_for(table, action.character, action.stamp)
+    return Button(label, f"{body}\n{line}".strip(), subject, "" if action.secret else table.settings.list)
 
 
 def send(table: Table, author: Person, action: Action, card: Card, *buttons: Button) -> None:

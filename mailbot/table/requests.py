@@ -4,7 +4,7 @@ from engine import Mistake
 from engine.gametime import write_stamp
 from mailbot.letters.views import Button, Card, Copy, Kind
 from mailbot.store.game import Person
-from mailbot.store.rows import Action, Held, HeldKind, Matter
+from mailbot.store.rows import Action, Held, HeldKind, Matter, StoryPage
 from mailbot.table.table import Table
 
 MOST_SHOWN = 20
@@ -50,10 +50,19 @@ def open_request(table: Table, asker: Person, kind: HeldKind, matter: Matter, ma
 def answer(table: Table, request: Held, verdict: str) -> None:
     table.records.held.close(request)
     asker = table.game.people[int(request.sender)]
-    card = Card(text=(f"The storyteller has {verdict} your request:",), story=request.matter.text)
+    npc = f"Bring in {request.matter.character}: " if request.kind == HeldKind.NPC else ""
+    card = Card(text=(f"The storyteller has {verdict} your request:",), story=npc + request.matter.text)
     table.write(asker, Kind.NOTICE, f"Your request was {verdict}", card)
 
 
 def close_for(table: Table, action: Action) -> None:
     held = table.records.held
     held.close(*(each for each in held.from_mail(action.mail) if each.matter.action == action.id))
+
+
+def close_admitted(table: Table, page: StoryPage, played: list[int]) -> None:
+    """A late action that a retcon played answers its request, and those for its earlier versions."""
+    late = table.records.held.waiting(table.name, HeldKind.LATE)
+    late = [each for each in late if each.matter.stamp and page.start <= each.matter.stamp < page.end]
+    admitted = {(each.matter.character, each.matter.secret) for each in late if each.matter.action in played}
+    table.records.held.close(*(each for each in late if (each.matter.character, each.matter.secret) in admitted))

@@ -47,6 +47,18 @@ def put_in(table: Table, bench: Bench, action: Action) -> None:
     table.redraft(bench)
 
 
+def take_out(table: Table, action: Action) -> None:
+    """Strike an action from any retcon that let it in. The version that was published stands again."""
+    for bench in table.game.retcons.values():
+        if action.id in bench.actions:
+            bench.actions.remove(action.id)
+            published = table.records.pages.get(bench.page or 0).record.bench or Bench()
+            for old in table.records.actions.each(published.actions):
+                if (old.character, old.secret, old.state) == (action.character, action.secret, ActionState.RESOLVED):
+                    bench.actions.append(old.id)
+            table.redraft(bench)
+
+
 def differences(table: Table, proposal: Proposal, published: StoryPage) -> Iterator[str]:
     was = {outcome.label: outcome for outcome in _outcomes(published)}
     now = {outcome.label: outcome for outcome in proposal.resolution.outcomes}

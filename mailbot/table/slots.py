@@ -61,7 +61,7 @@ def declaration(table: Table, action: Action, cast: Sequence[Figure], bench: Ben
 
 def _without_hidden_names(table: Table, text: str, cast: Sequence[Figure]) -> str:
     """An order's free text can end up on a player's sheet, as a task or a consequence. Its target is left alone."""
-    hidden = [figure for figure in cast if figure.hidden]
+    hidden: list[Figure | Character] = [*(figure for figure in cast if figure.hidden), *table.game.unmet]
     if not hidden or not (names := mentions(hidden)).search(text):
         return text
     lines = []

@@ -20,6 +20,10 @@ from tests.club import LIST, ODA, PIM, TELLER
         "Hi bot,\n\napprove",
         "Looks good!\napprove",
         "Thanks!\n\napprove",
+        "Ok approve",
+        "Hi all, hope you're well?\napprove",
+        "Hello,\nhere are my rulings for turn 3:\napprove",
+        "narration:\nFog.\napprove\n\nThanks,\nSam",
         "approve\n\nSam",
         "approve\nthanks\ndc Nobody 7",
         "approve\n\nCheers,\nSam Smith",
@@ -48,6 +52,11 @@ def test_this_is_approval(club, text):
         "xyzzy\napprove",
         "Make Oda fail and then\napprove",
         "approve\nno wait",
+        "tell Pim: psst\nresult Odda failure\napprove",
+        "tell Pim: psst\n- result Oda failure.\napprove",
+        "tell Pim: psst\nLooks good, but wait\napprove",
+        "tell Pim: You see a light.\n\nRun!\napprove",
+        "as Pim: Pass\nwhisper Oda: the garnet is fake\napprove anyway",
         "I have read all of this twice over now and I am still far from ready to\napprove",
         "narration:\nShe said that it was the kind of plan of which the duke would surely\napprove",
     ],
@@ -99,7 +108,9 @@ def test_fiction_is_not_taken_for_commands(club):
     assert story in club.resolutions[0].text
 
 
-@pytest.mark.parametrize("line", ["tell Pim: garnet", "tell Pmi: garnet", "dc Oda 9", "set Oda ap 0", "remove Oda"])
+@pytest.mark.parametrize(
+    "line", ["tell Pim: garnet", "tell Pmi: garnet", "- *tell Pim:* garnet", "dc Oda 9.", "set Oda ap 0", "remove Oda"]
+)
 @pytest.mark.parametrize("command", ["approve\nnarration:", "announce:"])
 def test_a_command_inside_the_story_stops_publication_and_is_not_published_later(club, command, line):
     answer = club.play(ruling=f"{command}\nDusk.\n{line}\nDawn.")
@@ -182,3 +193,25 @@ def test_a_refused_line_can_be_mended_in_reply_to_its_answer(club):
 
 def test_a_command_may_be_the_subject_of_an_empty_mail(club):
     assert "The open turn is" in club.answer(club.write(ODA, "", subject="[Rust] status"))
+
+
+def test_a_remark_below_a_standing_order_is_not_made_part_of_it(club):
+    assert "NOT DONE" in club.say(ODA, "Standing: Defend: Dexterity\nBetween us, I mean to betray Pim")
+    assert "betray" not in club.say(ODA, "sheet")
+
+
+def test_an_npc_can_be_added_acted_for_and_hidden_in_one_mail(club):
+    sheet = "Add Drowned Man: Strength 5, Dexterity 2, Brawl 3, Stamina 4"
+    club.play(ruling=f"{sheet}\nas Drowned Man: Action: Strength\nHide Drowned Man\napprove anyway")
+    assert "Drowned" not in club.resolutions[0]
+
+
+def test_a_bonus_is_not_read_as_part_of_a_name(club):
+    club.play(ruling="add Oda 1: Wits 1\nbonus Oda -1 2 wet feet")
+    assert club.outcome("Oda")[0] == 5
+
+
+def test_a_mistyped_confirm_can_be_said_again_to_its_answer(club):
+    (confirm,) = club.write(ODA, "away")
+    club.reply(club.answer(club.reply(confirm, "comfirm")), "Yes, confirm")
+    assert club.state["awaited"] == ["Pim"]

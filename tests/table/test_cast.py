@@ -35,7 +35,7 @@ def test_removing_a_player_cancels_all_that_is_theirs(club):
     assert {letter.to for letter in club.reply(club.last(TELLER), "remove Oda")} == {TELLER}
     assert (club.actions, list(club.state["characters"])) == ([], ["Pim"])
     club.say(TELLER, f"add Oda for {ODA}: Wits 1")
-    assert "only in reply to the letter" in club.answer(club.reply(confirm, "confirm"))
+    assert "only in reply to a letter" in club.answer(club.reply(confirm, "confirm"))
     assert "Dexterity 4" not in club.say(ODA, "sheet")
 
 

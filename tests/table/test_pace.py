@@ -142,3 +142,32 @@ def test_an_action_for_a_skipped_turn_can_be_allowed_into_the_open_one(club):
     club.post("Oda", CLIMB)
     club.reply(club.last(TELLER), "allow 1")
     assert club.state["actions"][0]["slot"] == stamp(5)
+
+
+def test_a_story_sent_ahead_waits_for_the_next_turn_that_is_played(club):
+    club.say(TELLER, "narration:\nFog.")
+    club.play(2, ruling=None)
+    assert "Fog." in club.draft
+
+
+def test_a_hand_written_stamp_far_ahead_is_warned_of(open_club):
+    club = open_club(turn="free")
+    for letter in club.post("Teller", "A year passes.", subject="[Rust] 03/14/16-09:00:00"):
+        assert "ahead of the clock" in letter
+
+
+def test_a_defender_keeps_their_post_in_the_answer_and_hears_if_the_attack_is_off(open_club):
+    club = open_club("five-elements")
+    club.post("Oda", "She hums.")
+    club.post("Pim", "Attack: Oda with Fire\nStakes: silence")
+    assert "body=She%20hums.%0D%0ADefend" in club.last(ODA).links["Defend"]
+    club.say(PIM, "withdraw")
+    assert "no longer attacks" in club.last(ODA)
+
+
+def test_a_bystanders_moved_post_replaces_nothing_proven(open_club):
+    club = open_club("five-elements")
+    club.say(TELLER, "add Vex for vex@example.org: Wood 3")
+    club.play(oda="Attack: Pim with Air", pim="Back down")
+    club.say(TELLER, "as Vex: Pass")
+    assert [letter.kind for letter in club.post("Vex", "Action: Wood")] == ["confirm"]

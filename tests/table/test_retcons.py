@@ -77,3 +77,12 @@ def test_a_hand_written_resolution_for_a_past_turn_is_a_retcon(club):
 
 def test_only_a_resolved_turn_can_be_reopened(club):
     assert "No resolved turn holds" in club.say(TELLER, f"retcon {stamp()}")
+
+
+def test_not_me_takes_a_forgery_out_of_an_open_retcon(club):
+    club.play(oda=f"{CLIMB}, 1 AP")
+    club.post("Oda", f"{CLIMB}, 5 AP")
+    club.say(TELLER, "admit Oda")
+    club.reply(club.last(ODA, "receipt"), "not me")
+    club.rule("approve")
+    assert (len(club.resolutions), club.sheet("Oda")["ap"]) == (2, 4)

@@ -57,8 +57,18 @@ def test_a_hidden_npc_wounds_without_being_named(club):
 
 
 def test_the_draft_warns_of_a_hidden_name_in_the_narration(club):
-    club.play(ruling="add Wraith: Wits 2\nhide Wraith\nnarration:\nThe wraith watches.")
+    club.say(TELLER, "add Wraith: Wits 2\nhide Wraith")
+    club.play(ruling="approve\nnarration:\nThe wraith watches.")
     assert "who is hidden" in club.draft
+    assert club.resolutions == []
+    club.rule("approve")
+    assert "The wraith watches." in club.resolutions[0]
+
+
+def test_a_hidden_npc_that_is_removed_stays_unnamed(club):
+    club.say(TELLER, "add Wraith: Wits 2\nhide Wraith\nas Pim: He nods to Wraith.\nremove Wraith\ndraft")
+    club.rule("approve")
+    assert readers_of(club, "Wraith") == {TELLER}
 
 
 def test_a_secret_attack_sends_no_notice(open_club):

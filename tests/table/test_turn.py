@@ -168,3 +168,27 @@ def test_a_new_scene_may_follow_the_approval_in_one_mail(club):
     assert [letter.kind for letter in club.letters(LIST)] == ["resolution", "announcement"]
     assert "Up she goes." in club.resolutions[0]
     assert (club.state["clock"], club.state["awaited"]) == ("03/14/15-10:00:00", ["Oda"])
+    for letter in (club.resolutions[0], club.last(ODA, "result")):
+        assert "[Rust] Oda - 03/14/15-10:00:00" in letter
+
+
+def test_one_mails_announcements_make_one_post(club):
+    club.say(TELLER, "turn 1m\nscene The Roof\ndeadline 2d\nannounce:\nWind.")
+    (post,) = club.letters(LIST)
+    assert all(words in post for words in ("1 minute", "The Roof", "Wind.", "Deadline: 2 days"))
+
+
+@pytest.mark.parametrize("ruling", ["as Pim: Pass", "withdraw Pim"])
+def test_a_stale_reply_does_not_touch_a_post_that_its_draft_did_not_show(club, ruling):
+    club.post("Oda", CLIMB)
+    club.say(TELLER, "draft")
+    old = club.draft
+    club.post("Pim", "He is here after all.")
+    club.reply(old, ruling)
+    assert ("Pim", "He is here after all.") in club.actions
+
+
+def test_a_discarded_story_can_be_sent_again(club):
+    story = "narration:\nThe rain comes down on the just and the unjust alike."
+    club.play(ruling=story)
+    assert "NOT DONE" not in club.rule(f"discard\n{story}")
