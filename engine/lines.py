@@ -8,8 +8,6 @@ from typing import NamedTuple
 from engine.keywords import Keyword, Takes
 from engine.names import fold, plain
 
-__all__ = ["LONGEST_LINE", "MOST_ORDERS", "Line", "LineReader", "Takes", "wrapped"]
-
 MOST_ORDERS = 50
 LONGEST_LINE = 1000
 # Mail apps wrap between about 68 and 78 columns.

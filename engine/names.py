@@ -43,7 +43,10 @@ def nearest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None
     """The name that was probably meant."""
     folded = {fold(name): name for name in names}
     close = get_close_matches(fold(typed[:LONGEST_NAME]), folded, n=1, cutoff=cutoff)
-    return folded[close[0]] if close else None
+    if close:
+        return folded[close[0]]
+    # A first name or a surname is unlike the whole, letter for letter.
+    return next((name for name in folded.values() if fold(typed[:LONGEST_NAME]) in map(fold, name.split())), None)
 
 
 def suggest(typed: str, names: Iterable[str]) -> str:

@@ -34,8 +34,12 @@ class Grammar:
         self._opens = re.compile(rf"[\W\d_]{{0,8}}+(?:ooc|{stems})", re.IGNORECASE).match
         self._mentions = re.compile(rf"{stems}|\+").search
         self._inline = re.compile(rf"(?:(?P<ooc>\bOOC\b[-:：–— ]*)|[.!?\"”…] )(?=[*_]*(?:{stems}))", re.IGNORECASE)
-        # A post is split to count its orders, again for its receipt, and again at each draft.
+        # A post is split for its receipt, and again at each draft.
         self.split = lru_cache(maxsize=256)(self._split)
+
+    def could_be_too_many(self, text: str) -> bool:
+        """Quicker than splitting: each order needs a line, a colon, a bracket or a separator of its own."""
+        return sum(map(text.count, "\n:;|([{：；（")) >= MOST_ORDERS
 
     def _split(self, text: str) -> Post:
         """Sheet footers are neither story nor orders. Reading stops at one order more than a post may have."""

@@ -51,6 +51,10 @@ class RuleSet(ABC):
     def example(self, sheet: Sheet) -> str:
         """An order that this character could give."""
 
+    def is_out(self, sheet: Sheet) -> bool:
+        """Whether the character is past giving orders."""
+        return False
+
     # Scenes
 
     def open_scene(self, names: Iterable[str]) -> list[Effect]:
@@ -80,6 +84,10 @@ class RuleSet(ABC):
         """Who has yet to post before the slot is ready."""
         posted = {declaration.character for declaration in slot.declarations if not declaration.standing}
         return [figure.name for figure in slot.cast if figure.awaited and figure.name not in posted]
+
+    def cautions(self, world: World, slot: Slot, character: str) -> list[str]:
+        """What a character's player should know of their orders that the sheet alone does not show."""
+        return []
 
     def challenges(self, world: World, slot: Slot) -> list[Challenge]:
         """The attacks that their targets should be told of at once."""

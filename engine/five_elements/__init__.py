@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from engine.five_elements.conflicts import MEMORY, Conflict, find_conflicts
+from engine.five_elements.conflicts import MEMORY, Conflict, find_conflicts, recall
 from engine.five_elements.exchange import Exchange
 from engine.five_elements.grammar import ATTRIBUTES, ELEMENTS, GRAMMAR, find_attribute, read_pool
 from engine.five_elements.house import HIGHEST_RATING, HouseRulings
@@ -59,7 +59,7 @@ class FiveElements(RuleSet):
 
     def sort_ratings(self, ratings: Mapping[str, int]) -> tuple[Mapping[str, int], Mapping[str, int]]:
         traits = {name: amount for name, amount in ratings.items() if find_attribute(name)}
-        return traits, {name: amount for name, amount in ratings.items() if name not in traits}
+        return traits, {re.sub(r"(?i)^aspects? ", "", name): ratings[name] for name in ratings if name not in traits}
 
     def amend(self, name: str, sheet: Sheet, what: str, amount: int) -> Effect:
         if fold(what) in ("ap", "actionpoints"):
@@ -115,6 +115,14 @@ class FiveElements(RuleSet):
         if not conflicts:
             return super().awaited(world, slot)
         return list(dict.fromkeys(conflict.defender.name for conflict in conflicts if conflict.waits))
+
+    def cautions(self, world: World, slot: Slot, character: str) -> list[str]:
+        if not recall(world, slot):
+            return []
+        conflicts = self._conflicts(world, slot, self.hands(world, slot))
+        barred = [each for each in conflicts if each.attacker.name == character and not each.attack.ruling.verdict]
+        advice = "After a lost exchange, an attack on the winner needs a line such as: Raise: this is a duel now"
+        return [f"The attack will be cancelled: {each.barred} {advice}" for each in barred if each.barred]
 
     def challenges(self, world: World, slot: Slot) -> list[Challenge]:
         hands = self.hands(world, slot)

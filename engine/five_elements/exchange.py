@@ -116,7 +116,7 @@ class Exchange:
         if found.verdict is Verdict.SUCCESS:
             self._end(conflict, Ending.LOST)
             self._inflict(defender, conflict.attack, 2 if margin >= DECISIVE_MARGIN else 1, found)
-            found.story.append(f"{defender} may attack {attacker} next turn by raising the stakes.")
+            found.story.append(f"{defender} may attack {attacker} next turn, but only with a Raise.")
         elif found.verdict is Verdict.FAILURE:
             self._end(conflict, Ending.HELD)
             if -margin >= DECISIVE_MARGIN:

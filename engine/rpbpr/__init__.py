@@ -80,6 +80,9 @@ class Rpbpr(RuleSet):
         }
         return {heading: text for heading, text in headings.items() if text}
 
+    def is_out(self, sheet: Sheet) -> bool:
+        return sheet.points("wounds") >= OUT
+
     def example(self, sheet: Sheet) -> str:
         abilities = [trait for trait in sheet[TRAITS] if trait not in CORE]
         return f"Action: Dexterity + {max(abilities, key=sheet.trait, default='Athletics')}, 1 AP - what you try"

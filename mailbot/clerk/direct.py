@@ -2,7 +2,7 @@
 
 from engine.names import listed
 from mailbot.clerk import keys, replies
-from mailbot.clerk.subjects import explain, has_orders, read_claim
+from mailbot.clerk.subjects import check_orders, explain, has_orders, read_claim
 from mailbot.commands import obeying
 from mailbot.commands.call import Origin
 from mailbot.commands.script import read_script
@@ -59,7 +59,7 @@ def _ask_which(hall: Hall, author: str, tables: list[Table]) -> None:
 def _take(table: Table, person: Person, arrival: Arrival, mail: Mail, key: Key | None, exposed: bool) -> str:
     subject, claim = mail.subject, read_claim(table, person, mail.subject)
     if not subject.reply and subject.character and (claim.stamp or claim.character):
-        has_orders(table, mail.text)
+        check_orders(table, mail.text)
         if not (claim.stamp and claim.character):
             explain(table, person, mail, claim, arrival.id, secret=True)
             return _HANDLED

@@ -1,9 +1,8 @@
 """Mail that went to a list. It is taken on its author's address, and can only declare an action or propose a story."""
 
 from mailbot.clerk import replies
-from mailbot.clerk.subjects import explain, has_orders, read_claim
+from mailbot.clerk.subjects import check_orders, explain, has_orders, read_claim
 from mailbot.reading import Mail
-from mailbot.store.game import Person
 from mailbot.store.rows import Arrival, Matter
 from mailbot.table import holding
 from mailbot.table.table import Hall, Table
@@ -26,7 +25,7 @@ def handle(hall: Hall, arrival: Arrival, mail: Mail) -> str:
         return "An action from an unknown address. The storytellers are told once."
     if subject.reply or not (claim.stamp or claim.character):
         return replies.consider(table, person, mail, claim, arrival.id) if not astray else _DISCUSSION
-    ordered = has_orders(table, mail.text)
+    check_orders(table, mail.text)
     doubt = "A post in your name landed in the Junk folder." if arrival.junk else holding.verification(table)
     if claim.stamp and claim.character and not astray:
         matter = Matter(mail.text, claim.character.name, claim.stamp)
@@ -35,15 +34,11 @@ def handle(hall: Hall, arrival: Arrival, mail: Mail) -> str:
     if claim.stamp and not subject.character and person.storyteller and not astray:
         holding.take_narration(table, person, Matter(mail.text, stamp=claim.stamp), arrival.id, doubt)
         return "A resolution written by hand."
-    if not subject.stamp and not ordered and not _plays(table, person, claim.character):
+    # A storyteller's post with nothing but a character's name for its subject is talk about that character.
+    if not subject.stamp and claim.character not in table.played_by(person) and not has_orders(table, mail.text):
         return _DISCUSSION
     explain(table, person, mail, claim, arrival.id, secret=False, why=astray)
     return "Nearly an action. Its author has an explanation."
-
-
-def _plays(table: Table, person: Person, character: object) -> bool:
-    """A storyteller's post with nothing but a character's name for its subject is talk about that character."""
-    return character in table.played_by(person)
 
 
 def _table_for(hall: Hall, mail: Mail) -> tuple[Table | None, str]:

@@ -36,11 +36,15 @@ def read_claim(table: Table, person: Person | None, subject: Subject) -> Claim:
         return Claim(character, None, str(mistake))
 
 
-def has_orders(table: Table, text: str) -> bool:
+def check_orders(table: Table, text: str) -> None:
     """Raises `Refused` past the limit on orders."""
-    count = len(table.rules.grammar.split(text).lines)
-    _ORDERS.check(count)
-    return count > 0
+    if table.rules.grammar.could_be_too_many(text):
+        _ORDERS.check(len(table.rules.grammar.split(text).lines))
+
+
+def has_orders(table: Table, text: str) -> bool:
+    check_orders(table, text)
+    return bool(table.rules.grammar.split(text).lines)
 
 
 def explain(table: Table, person: Person, mail: Mail, claim: Claim, number: int, secret: bool, why: str = "") -> None:

@@ -6,7 +6,7 @@ from engine import Mistake
 from engine.gametime import write_stamp
 from mailbot.commands.call import Call
 from mailbot.store.rows import Action, ActionState, Held, HeldKind, Matter
-from mailbot.table import actions, holding, requests
+from mailbot.table import actions, holding, receipts, requests
 
 
 def confirm(call: Call, name: str | None) -> str:
@@ -35,7 +35,7 @@ def not_me(call: Call, number: str | None) -> str:
             results.append(f"{item.character}'s action for {write_stamp(item.stamp)} is void.")
             if restored := actions.void(table, item):
                 results.append("The one before it stands again.")
-                call.cards.append(actions.describe(table, restored, reader=call.person))
+                call.cards.append(receipts.describe(table, restored, reader=call.person))
                 call.actions += [restored.id] * (restored.author == call.person.id)
     if not results:
         raise Mistake("That letter describes nothing that can still be voided.")

@@ -9,7 +9,7 @@ from engine.sheets import ASPECTS, BLANK, SCENE, write_numbers
 from mailbot.commands.call import Call
 from mailbot.letters.views import Card, Copy
 from mailbot.store.game import Character
-from mailbot.table import actions, calendar, pages, requests, slots
+from mailbot.table import calendar, pages, receipts, requests, slots
 
 _RECENT_PAGES = 3
 
@@ -34,7 +34,7 @@ def status(call: Call) -> str:
     )
     own = {character.name for character in table.controlled_by(person)}
     call.cards += [
-        actions.describe(table, each, reader=person) for each in slots.open_actions(table) if each.character in own
+        receipts.describe(table, each, reader=person) for each in slots.open_actions(table) if each.character in own
     ]
     call.buttons += calendar.action_buttons(table, table.played_by(person))
     return f"The open turn is {write_stamp(game.clock)}."
@@ -76,7 +76,7 @@ def sheet(call: Call, name: str | None) -> str:
     for character in characters:
         card = pages.sheet_card(table, character.name)
         if character.standing:
-            card.facts["Standing order"] = actions.words_for(
+            card.facts["Standing order"] = receipts.words_for(
                 table, table.records.actions.get(character.standing), call.person
             )
         call.cards.append(card)

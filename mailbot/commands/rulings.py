@@ -111,9 +111,8 @@ def task(call: Call, name: str, usual: str, rushed: str | None, dc: str | None) 
         winning = timing.dc + undertaking.penalty + 1
         ap = max(0, winning - undertaking.pool)
         terms.append(f"A score of {winning} does it in {spell_duration(timing.rushed)}, which needs {ap} AP.")
-        copies.append(
-            Copy("To rush it, post the task again, with this before its dash:", ", rush" + f", {ap} AP" * bool(ap))
-        )
+        line = f"Task: YOUR TRAITS, rush{f', {ap} AP' if ap else ''} - {timing.task}"
+        copies.append(Copy("To rush it, post it again like this:", line))
     player = table.player_of(character)
     if player and (action.author == player.id or not action.secret):
         text = tuple(masked(table, player.id, line) if action.by_storyteller else line for line in terms)

@@ -31,7 +31,7 @@ class Actions(Shelf[Action]):
 
     def __init__(self, connection: sa.Connection) -> None:
         super().__init__(connection)
-        # Posts come in runs for one slot, so each chronicle's last slot is kept at hand.
+        # Posts come in runs for one slot, so the stretch of each chronicle that was last asked for is kept at hand.
         self._slot: dict[str, _Slot] = {}
         self._touched: dict[str, dict[int, Action]] = {}
 
@@ -51,12 +51,12 @@ class Actions(Shelf[Action]):
     def between(self, chronicle: str, start: datetime, end: datetime) -> list[Action]:
         """The actions that stand from `start` up to `end`, oldest first. It waits for no writes."""
         slot = self._slot.get(chronicle)
-        if slot is None or slot.start != start or slot.end != end:
+        if slot is None or start < slot.start or slot.end < end:
             slot = self._slot[chronicle] = _Slot(start, end, {})
             saved = self._read(_BETWEEN, chronicle=chronicle, start=start, end=end)
             for action in (*saved, *self._touched.get(chronicle, {}).values()):
                 slot.note(action)
-        return [slot.standing[id] for id in sorted(slot.standing)]
+        return [action for _, action in sorted(slot.standing.items()) if start <= action.stamp < end]
 
     def release(self) -> None:
         super().release()

@@ -78,6 +78,10 @@ class Shelf(Generic[R]):
         self.flush()
         self._known = {}
 
+    def trim(self) -> None:
+        if len(self._known) > 4 * CHUNK:
+            self.release()
+
     def _where(self, **values: object) -> Query:
         return sa.select(self.table).filter_by(**values)
 

@@ -1,7 +1,7 @@
 """Entering an action in its slot, and taking one back. The last to arrive wins, and every version is kept."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -12,7 +12,6 @@ from mailbot.letters.views import Card, Copy
 from mailbot.store.game import Person
 from mailbot.store.rows import Action, ActionState, HeldKind, Matter
 from mailbot.table import calendar, receipts, requests, retcons, slots
-from mailbot.table.names import masked
 from mailbot.table.table import Table
 
 
@@ -26,32 +25,30 @@ def compose(table: Table, author: Person, matter: Matter, mail: int, proven: boo
 
 def rivals(table: Table, action: Action) -> list[Action]:
     """What this action would replace."""
-    return [each for each in _same_character(table, action) if each.secret == action.secret and each is not action]
-
-
-def _same_character(table: Table, action: Action) -> list[Action]:
     game = table.game
     if action.stamp < game.clock and not _is_bystander(table, action):
         return []
-    versions = slots.versions_in(table, calendar.slot_of(game, max(action.stamp, game.clock)))
-    return [each for each in versions if each.character == action.character]
+    versions = slots.versions_for(table, action.character, calendar.slot_of(game, max(action.stamp, game.clock)))
+    return [each for each in versions if each.secret == action.secret and each is not action]
 
 
 def declare(table: Table, author: Person, action: Action) -> None:
     """Take a posted action, on time or not, and send its receipt."""
-    game, text = table.game, []
+    game, moved = table.game, ""
     author.away_until = 0
     if action.stamp < game.clock and _is_bystander(table, action):
-        text.append(f"The exchange at {write_stamp(action.stamp)} was over, so this moved to the open turn.")
+        moved = f"The exchange at {write_stamp(action.stamp)} was over, so this moved to the open turn."
         action.stamp = game.clock
     if action.stamp < game.clock:
         _refer(table, author, action, f"That turn is past: the clock is at {spell_stamp(game.clock)}.")
     elif not author.storyteller and any(is_locked(table, rival) for rival in rivals(table, action)):
         _refer(table, author, action, "Your attack has been answered, so only the storyteller can let it change.")
+    elif moved:
+        enter(table, action)
+        receipts.send(table, author, action, receipts.describe(table, action, author, [moved]))
     else:
         enter(table, action)
-        card = describe(table, action, author, text)
-        receipts.send(table, author, action, card, receipts.repost_button(table, action, "Change it"))
+        receipts.promise(table, author, action)
 
 
 def enter(table: Table, action: Action) -> None:
@@ -68,26 +65,6 @@ def enter(table: Table, action: Action) -> None:
     _stir(table, action)
     if action.by_storyteller:
         receipts.tell_player(table, action)
-
-
-def describe(table: Table, action: Action, reader: Person, text: Sequence[str] = ()) -> Card:
-    game = table.game
-    if calendar.slot_of(game, action.stamp) > game.clock:
-        text = [*text, f"This waits for its turn. The open one is {write_stamp(game.clock)}."]
-    if action.replaces and (words := words_for(table, table.records.actions.get(action.replaces), reader)):
-        text = [*text, f'It replaces: "{" ".join(receipts.excerpt(words, 80).split())}"']
-    beside = [each for each in _same_character(table, action) if each.secret != action.secret]
-    shown = [replace(each, text=words_for(table, each, reader)) for each in (action, *beside[-1:])]
-    return receipts.reading(table, shown[0], shown[1:], text, calendar.far_ahead(game, action.character, action.stamp))
-
-
-def words_for(table: Table, action: Action, reader: Person) -> str:
-    """An action's text as the character's player, or a storyteller, may read it."""
-    if reader.storyteller or action.author == reader.id:
-        return action.text
-    if action.by_storyteller:
-        return masked(table, reader.id, action.text)
-    return "" if action.secret else action.text
 
 
 def _stir(table: Table, action: Action) -> None:
@@ -121,14 +98,13 @@ def _refer(table: Table, author: Person, action: Action, why: str) -> None:
     table.records.actions.add(action)
     matter = Matter(action.text, action.character, action.stamp, action.secret, action.id)
     requests.open_request(table, author, HeldKind.LATE, matter, action.mail)
-    text, past = (
-        [f"{why} Nothing has changed, and the storyteller has it as a request."],
-        action.stamp < table.game.clock,
-    )
-    text += ["To play it in the open turn instead, reply: confirm"] * past
-    copies = (Copy("New actions go under:", calendar.subject_for(table, action.character)),) * past
-    card = Card(receipts.heading(action), story=receipts.excerpt(action.text), warnings=tuple(text), copies=copies)
-    receipts.send(table, author, action, card, *[receipts.CONFIRM] * past)
+    card = Card(receipts.heading(action), story=receipts.excerpt(action.text))
+    card = replace(card, warnings=(f"{why} Nothing has changed, and the storyteller has it as a request.",))
+    if action.stamp >= table.game.clock:
+        receipts.send(table, author, action, card)
+        return
+    copies = (Copy("To play it in the open turn instead, reply:", "confirm"), *calendar.subject_lines(table, author))
+    receipts.send(table, author, action, replace(card, copies=copies), receipts.CONFIRM)
 
 
 def withdraw(table: Table, action: Action) -> None:

@@ -18,7 +18,12 @@ def questions(table: Table, proposal: Proposal) -> Iterator[Copy]:
     if not proposal.published:
         acting = {declaration.character for declaration in proposal.slot.declarations}
         for npc in table.game.cast.values():
-            if npc.npc and npc.in_scene and npc.name not in acting:
+            if (
+                npc.npc
+                and npc.in_scene
+                and npc.name not in acting
+                and not table.rules.is_out(proposal.before[npc.name])
+            ):
                 example = table.rules.example(proposal.before[npc.name])
                 yield Copy(f"{npc.name} has no orders, and does nothing.", f"as {npc.name}: {example}")
     yield from _secrets_that_bear(table, proposal)

@@ -10,6 +10,7 @@ from mailbot.letters.press import Letterhead, fault_in_template, tagged
 from mailbot.letters.views import PROMPTED, PUBLIC, Card, Kind, Letter
 from mailbot.reading import new_key
 from mailbot.store.rows import About, Key, Outgoing, Slip
+from mailbot.table import receipts
 from mailbot.table.table import Hall
 
 log = logging.getLogger(__name__)
@@ -25,14 +26,14 @@ class Bundle:
     """The slips that make one letter, by topic."""
 
     slips: dict[str | int, Slip] = field(default_factory=dict)
-    # Receipts with nothing to point out, in a backlog too long to read.
+    # Receipts left out of a backlog too long to read. Those for late actions are the last to be.
     uneventful: set[str] = field(default_factory=set)
     last: int = 0
 
     def add(self, slip: Slip) -> None:
         topic, self.last = slip.topic or slip.id, slip.id
         self.slips.pop(topic, None)
-        most = _MOST_MERGED * (2 if slip.letter.cards and slip.letter.cards[0].warnings else 1)
+        most = _MOST_MERGED * (2 if slip.letter.cards else 1)
         if slip.kind == Kind.RECEIPT and len(self.slips) >= most:
             self.uneventful.add(slip.topic)
         else:
@@ -61,6 +62,12 @@ def seal_slips(hall: Hall, broken: set[str]) -> float | None:
         bundles, retry = _bundle(hall, recipient)
         retries += [retry] if retry else []
         for bundle in bundles:
+            first = next(iter(bundle.slips.values()))
+            if first.kind == Kind.RECEIPT:
+                if first.chronicle not in hall.directory.chronicles:
+                    continue
+                receipts.keep_promises(hall.table(first.chronicle), list(bundle.slips.values()))
+                hall.records.actions.trim()
             _seal(hall, bundle.merged(), broken)
     if retries:
         slips.delay_the_rest()

@@ -1,17 +1,18 @@
 """Putting a slot to the engine: the cast, the actions that stand, and the rulings on them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from engine import Declaration, Figure, Slot
 from engine.hands import Hand
-from engine.lines import Takes
 from mailbot.store.game import Bench, Character, Person
 from mailbot.store.rows import Action, ActionState
 from mailbot.table import calendar
 from mailbot.table.names import SOMEONE, mentions
 from mailbot.table.table import Table
 
+_AIM = re.compile(r"(?i)(?:(?! - ).)*? (?:with|using) ")
 _NO_RULINGS = Bench()
 # Someone who knows only what the list does.
 ONLOOKER = Person(0, [])
@@ -20,6 +21,10 @@ ONLOOKER = Person(0, [])
 def versions_in(table: Table, start: datetime) -> list[Action]:
     """There is one for each character and visibility, unless a change of pace has merged their slots."""
     return table.records.actions.between(table.name, start, calendar.bound_of(table.game, start))
+
+
+def versions_for(table: Table, character: str, start: datetime) -> list[Action]:
+    return [action for action in versions_in(table, start) if action.character == character]
 
 
 def open_actions(table: Table) -> list[Action]:
@@ -66,8 +71,9 @@ def _without_hidden_names(table: Table, text: str, cast: Sequence[Figure]) -> st
         return text
     lines = []
     for line in table.rules.grammar.split(text).lines:
-        order, dash, words = line.text.partition(" - " if line.keyword.takes is Takes.POOL else ":")
-        lines.append(order + dash + names.sub(SOMEONE, words))
+        aim = _AIM.match(line.text) if line.keyword.aimed else None
+        end = aim.end() if aim else 0
+        lines.append(line.text[:end] + names.sub(SOMEONE, line.text[end:]))
     return "\n".join(lines)
 
 

@@ -171,3 +171,10 @@ def test_a_bystanders_moved_post_replaces_nothing_proven(open_club):
     club.play(oda="Attack: Pim with Air", pim="Back down")
     club.say(TELLER, "as Vex: Pass")
     assert [letter.kind for letter in club.post("Vex", "Action: Wood")] == ["confirm"]
+
+
+def test_the_receipt_warns_a_loser_who_attacks_without_raising(open_club):
+    club = open_club("five-elements")
+    club.play(oda="Pass", pim="Attack: Oda with Fire")
+    assert "will be cancelled" in club.post("Oda", "Attack: Pim with Air", turn=1)[0]
+    assert "will be cancelled" not in club.post("Oda", "Raise\nAttack: Pim with Air", turn=1)[0]

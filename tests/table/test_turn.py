@@ -192,3 +192,19 @@ def test_a_discarded_story_can_be_sent_again(club):
     story = "narration:\nThe rain comes down on the just and the unjust alike."
     club.play(ruling=story)
     assert "NOT DONE" not in club.rule(f"discard\n{story}")
+
+
+def test_a_long_backlog_gets_one_receipt_of_bounded_size(club):
+    for turn in range(130):
+        club.post("Oda", f"Step {turn}.", turn, hold=True)
+    (receipt,) = club.run()
+    assert ("Step 99." in receipt, "Step 100." in receipt, "30 more" in receipt) == (True, False, True)
+    assert len(club.actions) == 130
+
+
+def test_a_task_is_timed_rushed_and_announced(club):
+    club.play(oda="Task: Dexterity + Athletics - rig the hoist", ruling="task Oda 1m rush 10s dc 7")
+    assert "A score of 8 does it in 10 seconds, which needs 2 AP" in club.last(ODA, "notice")
+    club.play(oda="Task: Dexterity + Athletics, rush, 2 AP - rig the hoist")
+    club.play(1, oda="Pass")
+    assert ("finishes" in club.resolutions[0], "finishes" in club.resolutions[1]) == (False, True)
