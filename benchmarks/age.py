@@ -40,7 +40,7 @@ class Campaign:
             bot.keep_time(self.club.now)
             with bot.hall() as hall:
                 for letter in hall.records.outbox.in_state(LetterState.UNSENT):
-                    hall.records.outbox.change(letter, state=LetterState.SENT, sent=hall.now)
+                    hall.records.outbox.mark_sent(letter, hall.now)
             self.turn += 1
 
     def post(self, name):

@@ -1,19 +1,19 @@
 """What a subject claims, held against the roster, and the explanation when it is nearly an action."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
 from engine import Mistake
 from engine.gametime import read_stamp
 from engine.lines import MOST_ORDERS
-from engine.names import listed
 from mailbot.letters.views import Button, Card, Copy
 from mailbot.reading import Mail, Subject
 from mailbot.reading.limits import Limit
 from mailbot.store.game import Character, Person
 from mailbot.store.rows import HeldKind, Matter
 from mailbot.table import calendar, holding, receipts
-from mailbot.table.names import among, nearest_among
+from mailbot.table.names import among, nearest_among, not_theirs
 from mailbot.table.table import NOTHING, Table
 
 _ORDERS = Limit(MOST_ORDERS, "orders")
@@ -49,27 +49,31 @@ def has_orders(table: Table, text: str) -> bool:
 
 def explain(table: Table, person: Person, mail: Mail, claim: Claim, number: int, secret: bool, why: str = "") -> None:
     """A private explanation with a corrected subject. Where the character is plain, `confirm` is enough."""
-    typed, own = mail.subject.character, table.controlled_by(person)
-    played = table.played_by(person)
-    meant = claim.character or (nearest_among(typed, own) if typed else played[0] if len(played) == 1 else None)
-    reasons = [why] if why else []
-    if not claim.character:
-        whose = "in the cast" if person.storyteller else "one of your characters"
-        reasons.append(f'"{typed}" is not {whose}.' if typed else "The subject names no character.")
-        reasons += (
-            [f"Did you mean {meant.name}?"] if meant else [f"You play {listed(c.name for c in played)}."] * bool(played)
-        )
-    if not claim.stamp:
-        reasons.append(claim.bad_stamp or "The subject has no stamp.")
+    meant = claim.character or _probably_meant(table, person, mail.subject.character)
     stamp = claim.stamp if claim.stamp and claim.stamp >= table.game.clock else None
-    subjects = [calendar.subject_for(table, each.name, stamp) for each in ([meant] if meant else played)]
-    subjects = subjects or [calendar.subject_for(table, "Name", stamp)]
+    names = [meant.name] if meant else [character.name for character in table.played_by(person)] or ["Name"]
+    subjects = [calendar.subject_for(table, name, stamp) for name in names]
     copies, about = [Copy("Send it again under this subject:", "\n".join(subjects))], NOTHING
+    to = "" if secret else table.settings.list
+    buttons = [Button("Send it again", receipts.as_body(mail.text), subjects[0], to)]
     if meant:
         about = holding.hold(table, person, HeldKind.ACTION, Matter(mail.text, meant.name, stamp, secret), number)
         copies.append(Copy("Or have me enter it under that subject. Reply:", "confirm"))
-    card = Card(text=(" ".join(reasons),), story=receipts.excerpt(mail.text), copies=tuple(copies))
-    again = Button(
-        "Send it again", mail.text[:1000] * (len(mail.text) <= 1000), subjects[0], "" if secret else table.settings.list
-    )
-    holding.hint(table, person, about, card, [receipts.CONFIRM, again] if meant else [again])
+        buttons.insert(0, receipts.CONFIRM)
+    causes = " ".join([why, *_causes(person, mail.subject.character, claim, meant)]).strip()
+    card = Card(text=(causes,), story=receipts.excerpt(mail.text), copies=tuple(copies))
+    holding.hint(table, person, about, card, buttons)
+
+
+def _probably_meant(table: Table, person: Person, typed: str | None) -> Character | None:
+    if typed:
+        return nearest_among(typed, table.controlled_by(person))
+    played = table.played_by(person)
+    return played[0] if len(played) == 1 else None
+
+
+def _causes(person: Person, typed: str | None, claim: Claim, meant: Character | None) -> Iterator[str]:
+    if not claim.character:
+        yield not_theirs(person, typed, meant) if typed else "The subject names no character."
+    if not claim.stamp:
+        yield claim.bad_stamp or "The subject has no stamp."

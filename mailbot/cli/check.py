@@ -53,13 +53,18 @@ def _listen(config: Config) -> str | None:
 def _database(config: Config) -> str:
     from mailbot.store import schema, upkeep
     from mailbot.store.database import Database
+    from mailbot.table import ledger
+    from mailbot.table.table import Directory, Hall
 
     with Database(config.database) as database:
         if database.path and not os.access(database.path if database.path.exists() else database.path.parent, os.W_OK):
             raise Mistake(f"{database.path} cannot be written. Make its folder, and give it to the bot's user.")
         revision = upkeep.revision_of(database)
-    if revision == schema.REVISION:
-        return f"{database.name} is up to date."
+        if revision == schema.REVISION:
+            with database.reading() as records:
+                for table in Hall(Directory(config), records, 0).begun():
+                    ledger.audit(table)
+            return f"{database.name} is up to date, and every sheet agrees with its ledger."
     return f"{database.name} will be {'backed up and upgraded' if revision else 'made'} at the next run."
 
 

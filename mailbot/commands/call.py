@@ -74,12 +74,16 @@ class Call:
         return self.slot not in game.retcons if self.retcon else self.slot not in (None, game.clock)
 
     @property
+    def why_decided(self) -> str:
+        stamp = write_stamp(self.slot or self.table.game.clock)
+        what = f"retcon of {stamp} is approved or discarded" if self.retcon else f"turn at {stamp} is over"
+        return f"The {what}, so this changes nothing. To reopen it, begin with: retcon {stamp}"
+
+    @property
     def bench(self) -> Bench:
         game = self.table.game
-        if self.slot and self.decided:
-            stamp = write_stamp(self.slot)
-            what = f"retcon of {stamp} is approved or discarded" if self.retcon else f"turn at {stamp} is over"
-            raise Mistake(f"The {what}, so this changes nothing. To reopen it, begin with: retcon {stamp}")
+        if self.decided:
+            raise Mistake(self.why_decided)
         return game.retcons[self.slot] if self.retcon and self.slot else game.bench
 
     def reopen(self, stamp: datetime) -> datetime:

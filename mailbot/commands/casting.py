@@ -100,4 +100,4 @@ def address(call: Call, name: str, address: str) -> str:
     if person != call.person:
         table.write(person, Kind.NOTICE, "Another address of yours", Card(text=(text,)))
     taken = holding.take_in_posts(table, person, address)
-    return f"{address} now counts as {person.address}." + " What it had posted counts too." * bool(taken)
+    return f"{address} now counts as {person.address}." + (" What it had posted counts too." if taken else "")

@@ -23,7 +23,8 @@ def show_help(call: Call, topic: str | None) -> str:
     topic = find(topic or "", [command.verb for command in COMMANDS if command.is_for(call.person)])
     for title, commands in CHAPTERS.items():
         facts = {each.usage: each.help for each in commands if each.is_for(call.person) and topic in (None, each.verb)}
-        call.cards += [Card(title, facts=facts)] * bool(facts)
+        if facts:
+            call.cards.append(Card(title, facts=facts))
     call.cards.append(looking.how_to_post(call))
     return "Write commands one to a line, at the top of a reply to any of my letters."
 

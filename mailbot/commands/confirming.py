@@ -36,7 +36,8 @@ def not_me(call: Call, number: str | None) -> str:
             if restored := actions.void(table, item):
                 results.append("The one before it stands again.")
                 call.cards.append(receipts.describe(table, restored, reader=call.person))
-                call.actions += [restored.id] * (restored.author == call.person.id)
+                if restored.author == call.person.id:
+                    call.actions.append(restored.id)
     if not results:
         raise Mistake("That letter describes nothing that can still be voided.")
     return " ".join(results)
@@ -102,7 +103,7 @@ def _move_to_open_slot(call: Call, late: Action) -> str:
 
 def _declare(call: Call, action: Action) -> str:
     actions.declare(call.table, call.person, action)
-    what = f"{action.character}'s {'secret ' * action.secret}action"
+    what = f"{action.character}'s {'secret ' if action.secret else ''}action"
     if action.state != ActionState.STANDS:
         return f"{what} comes too late, and has gone to the storyteller as a request."
     return f"{what} is entered for {write_stamp(action.stamp)}."

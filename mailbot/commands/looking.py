@@ -42,10 +42,10 @@ def status(call: Call) -> str:
 
 def _label(call: Call, character: Character) -> str:
     player = call.table.player_of(character)
-    marks = ["NPC"] * character.npc + ["hidden"] * character.hidden
-    marks += ["away"] * bool(player and player.away_until > call.table.now)
+    away = player is not None and player.away_until > call.table.now
+    marks = [mark for mark, holds in {"NPC": character.npc, "hidden": character.hidden, "away": away}.items() if holds]
     marks += [player.address] if player and call.person.storyteller else []
-    return character.name + f" ({', '.join(marks)})" * bool(marks)
+    return f"{character.name} ({', '.join(marks)})" if marks else character.name
 
 
 def _for_storyteller(call: Call) -> Iterator[str]:
@@ -67,7 +67,8 @@ def _for_player(call: Call) -> Iterator[str]:
         if later:
             yield f"{character.name} has an action waiting for {write_stamp(later.stamp)}."
     mine = [each for each in requests.open_requests(table) if each.sender == str(call.person.id)]
-    yield from [f"Requests of yours that the storyteller has yet to answer: {len(mine)}."] * bool(mine)
+    if mine:
+        yield f"Requests of yours that the storyteller has yet to answer: {len(mine)}."
 
 
 def sheet(call: Call, name: str | None) -> str:

@@ -29,7 +29,7 @@ def scene(call: Call, line: str) -> str:
         ledger.enter(table, "scene", effects)
     table.redraft(game.bench)
     visible = listed(character.name for character in present if not character.hidden)
-    text = f"A new scene begins: {game.scene}." + f" In it: {visible}." * bool(visible)
+    text = f"A new scene begins: {game.scene}." + (f" In it: {visible}." if visible else "")
     publishing.add_page(table, PageKind.SCENE, Record(game.scene))
     call.announce(f"New scene: {game.scene}", text)
     return (

@@ -26,7 +26,7 @@ def admit(call: Call, name: str) -> str:
         reopened = table.records.pages.get(call.bench.page or 0)
         late = [each for each in late if each.matter.stamp and reopened.start <= each.matter.stamp < reopened.end]
     if not late:
-        raise Mistake(f"{character.name} has no late action{' for that turn' * call.retcon}.")
+        raise Mistake(f"{character.name} has no late action{' for that turn' if call.retcon else ''}.")
     # The newest public one and the newest secret one, of the turn that the newest of all is for.
     stamp = late[-1].matter.stamp or table.game.clock
     page = table.records.pages.turn_at(table.name, stamp)

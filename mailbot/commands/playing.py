@@ -20,7 +20,7 @@ def withdraw(call: Call, name: str | None, which: str | None) -> str:
     found = call.actions_of(character)
     found = [action for action in found if which is None or action.secret == (which.lower() == "secret")]
     if not found:
-        raise Mistake(f"{character.name} has no {f'{which} ' * bool(which)}action in that turn.")
+        raise Mistake(f"{character.name} has no {which or 'posted'} action in that turn.")
     call.check_unchanged(found)
     if call.retcon:
         call.bench.actions = [id for id in call.bench.actions if id not in {action.id for action in found}]

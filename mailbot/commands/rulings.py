@@ -42,7 +42,7 @@ def bonus(call: Call, name: str) -> str:
         call.character(label.partition("/")[0])
         raise Mistake(f"The name must be followed by a number. Write: bonus {label} -1 REASON")
     amount = int(found[1].replace(" ", ""))
-    return f"{_rule(call, label, 'bonus', bonus=amount, reason=found[2] or '')} is at {amount:+}."
+    return f"{_rule(call, label, 'bonus', bonus=amount, reason=found[2] or '')} is at {amount:+} in all."
 
 
 def result(call: Call, name: str, verdict: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import jinja2
 from markupsafe import Markup, escape
@@ -59,7 +59,7 @@ def _as_markdown_text(text: str) -> str:
 
 
 def tagged(title: str, letter: Letter, key: str = "") -> str:
-    return f"[{title}] {letter.subject}" + f" ({key})" * bool(key)
+    return f"[{title}] {letter.subject}" + (f" ({key})" if key else "")
 
 
 def render(letter: Letter, head: Letterhead, form: str, folder: Path | None) -> str:
@@ -103,7 +103,6 @@ def _link(button: Button, head: Letterhead) -> Link:
     else:
         subject = f"{button.subject} - {head.key}" if button.subject else f"Re: {head.subject}"
     to, body = button.to or head.bot, button.body.replace("\n", "\r\n")
-    href = f"mailto:{quote(to, safe='@')}?subject={quote(subject, safe='')}" + f"&body={quote(body, safe='')}" * bool(
-        body
-    )
+    fields = urlencode({"subject": subject, "body": body} if body else {"subject": subject}, quote_via=quote)
+    href = f"mailto:{quote(to, safe='@')}?{fields}"
     return Link(button.label, href, subject if button.subject else "", to)

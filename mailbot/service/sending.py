@@ -83,7 +83,7 @@ class Sender:
     def _record_sent(self) -> None:
         if self._unrecorded:
             with self._bot.database.writing() as records:
-                records.outbox.change(self._unrecorded, state=LetterState.SENT, sent=self._bot.clock())
+                records.outbox.mark_sent(self._unrecorded, self._bot.clock())
             self._unrecorded = None
 
     def _defer(self, letter: Outgoing, reason: str) -> None:

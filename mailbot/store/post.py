@@ -17,6 +17,9 @@ _WRITTEN = sa.select(outbox.c.kind, outbox.c.written).where(
 )
 _CONTENTS = sa.select(outbox_bytes.c.raw).where(outbox_bytes.c.id == sa.bindparam("which"))
 _UNSENT_CONTENTS = _CONTENTS.where(outbox.c.id == outbox_bytes.c.id, outbox.c.state == LetterState.UNSENT.value)
+_FORGET = outbox_bytes.delete().where(outbox_bytes.c.id == sa.bindparam("which"))
+# These keep their bytes once sent, so that a reply can be checked for unmarked quotes of them.
+QUOTABLE = (Kind.DRAFT, Kind.NOTICE, Kind.ANSWER)
 
 
 class Slips(Shelf[Slip]):
@@ -88,6 +91,11 @@ class Outbox(Shelf[Outgoing]):
     def unsent_contents(self, letter: Outgoing) -> bytes | None:
         raw: bytes | None = self.connection.scalar(_UNSENT_CONTENTS, {"which": letter.id})
         return raw
+
+    def mark_sent(self, letter: Outgoing, now: float) -> None:
+        self.change(letter, state=LetterState.SENT, sent=now)
+        if letter.kind not in QUOTABLE:
+            self.connection.execute(_FORGET, {"which": letter.id})
 
     def unpark(self) -> int:
         again = outbox.update().filter_by(state=LetterState.PARKED).values(state=LetterState.UNSENT, not_before=0)

@@ -16,23 +16,20 @@ from mailbot.table.table import Table
 def questions(table: Table, proposal: Proposal) -> Iterator[Copy]:
     yield from (Copy(question.text, question.command) for question in proposal.resolution.questions)
     if not proposal.published:
-        acting = {declaration.character for declaration in proposal.slot.declarations}
-        for npc in table.game.cast.values():
-            if (
-                npc.npc
-                and npc.in_scene
-                and npc.name not in acting
-                and not table.rules.is_out(proposal.before[npc.name])
-            ):
-                example = table.rules.example(proposal.before[npc.name])
-                yield Copy(f"{npc.name} has no orders, and does nothing.", f"as {npc.name}: {example}")
+        yield from _idle_npcs(table, proposal)
     yield from _secrets_that_bear(table, proposal)
     for request in requests.open_requests(table)[-requests.MOST_SHOWN :]:
         if request.matter.action not in proposal.bench.actions:
-            yield Copy(
-                f'{requests.summary(table, request)}: "{receipts.excerpt(request.matter.text, 120)}"',
-                f"allow {request.number}",
-            )
+            words = receipts.excerpt(request.matter.text, 120)
+            yield Copy(f'{requests.summary(table, request)}: "{words}"', f"allow {request.number}")
+
+
+def _idle_npcs(table: Table, proposal: Proposal) -> Iterator[Copy]:
+    acting = {declaration.character for declaration in proposal.slot.declarations}
+    for name, character in table.game.cast.items():
+        sheet = proposal.before[name]
+        if character.npc and character.in_scene and name not in acting and not table.rules.is_out(sheet):
+            yield Copy(f"{name} has no orders, and does nothing.", f"as {name}: {table.rules.example(sheet)}")
 
 
 def _secrets_that_bear(table: Table, proposal: Proposal) -> Iterator[Copy]:

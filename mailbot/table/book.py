@@ -46,7 +46,8 @@ def _cast(table: Table, reader: Person | None) -> Iterator[Portrait]:
     for character in table.game.cast.values():
         if character in own or not character.hidden:
             role = ("A hidden NPC" if character.hidden else "An NPC") if character.npc else "A player's character"
-            role += f", also known as {', '.join(character.aliases)}" * bool(character.aliases)
+            if character.aliases:
+                role += f", also known as {', '.join(character.aliases)}"
             sheet = table.rules.describe(table.game.sheets[character.name]) if character in own else {}
             yield Portrait(character.name, role, sheet)
 
@@ -58,7 +59,7 @@ def data(table: Table) -> Iterator[str]:
     for shelf in (records.actions, records.ledger, records.pages, records.held):
         yield f',\n"{shelf.table.name}": ['
         for at, row in enumerate(shelf.whole(table.name)):
-            yield f"{',' * bool(at)}\n{_json(row)}"
+            yield f"{',' if at else ''}\n{_json(row)}"
         yield "]"
     yield "}\n"
 

@@ -80,7 +80,7 @@ def list_buttons(table: Table, clock: datetime) -> tuple[Button, ...]:
 def action_buttons(table: Table, characters: list[Character]) -> list[Button]:
     buttons = []
     for character in characters:
-        subject, whose = subject_for(table, character.name), f" ({character.name})" * (len(characters) > 1)
+        subject, whose = subject_for(table, character.name), f" ({character.name})" if len(characters) > 1 else ""
         buttons.append(Button(f"Post my action{whose}", subject=subject, to=table.settings.list))
         buttons.append(Button(f"Act in secret{whose}", subject=subject))
     return buttons

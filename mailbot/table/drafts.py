@@ -39,7 +39,8 @@ def _send(table: Table, proposal: Proposal, storytellers: Iterable[Person]) -> N
     view = _view(table, proposal)
     suggested = "\n".join(question.line for question in view.questions if question.line.startswith("dc "))
     buttons = [Button("Approve", "approve"), Button("Narrate and approve", "approve\nnarration:\n")]
-    buttons += [Button("Set difficulties", suggested)] * bool(suggested)
+    if suggested:
+        buttons.append(Button("Set difficulties", suggested))
     subject = f"{'Retcon draft' if view.retcon else 'Draft'}: {view.date}"
     letter = Letter(Kind.DRAFT, subject, buttons=tuple(buttons), draft=view)
     seen = about(proposal, proposal.bench.draft.revision if proposal.bench.draft else None)

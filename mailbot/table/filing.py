@@ -7,13 +7,12 @@ import msgspec
 
 from engine import Mistake, apply
 from engine.gametime import spell_duration, write_stamp
-from engine.names import fold
+from engine.names import find, fold
 from engine.sheets import ASPECTS, TRAITS, Change, Effect, fill
 from mailbot import config
 from mailbot.letters.views import Card, Kind
 from mailbot.store.game import Character, Game, Person
 from mailbot.table import cast, ledger, publishing, welcome
-from mailbot.table.names import among
 from mailbot.table.table import Hall, Table
 
 
@@ -115,7 +114,7 @@ def _characters(table: Table, old: Filed, new: Filed) -> Iterator[str]:
     before = {fold(character.name): character for character in old.characters}
     for filed in new.characters:
         was = before.pop(fold(filed.name), None)
-        character = next((each for each in table.game.cast.values() if fold(each.name) == fold(filed.name)), None)
+        character = _in_cast(table, filed)
         if not was and not character:
             character = _enrol(table, filed)
             yield f"{filed.name} joins the cast."
@@ -124,11 +123,13 @@ def _characters(table: Table, old: Filed, new: Filed) -> Iterator[str]:
         elif was != filed:
             yield f"{filed.name} has changed in the file, but was removed from the cast in play, and stays out."
     for gone in before.values():
-        if character := among(
-            gone.name, [each for each in table.game.cast.values() if fold(each.name) == fold(gone.name)]
-        ):
+        if character := _in_cast(table, gone):
             cast.remove(table, character)
             yield f"{gone.name} leaves the cast."
+
+
+def _in_cast(table: Table, filed: config.Character) -> Character | None:
+    return table.game.cast.get(find(filed.name, table.game.cast) or "")
 
 
 def _enrol(table: Table, filed: config.Character) -> Character:

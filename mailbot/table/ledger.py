@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine import Effect, Sheet, World, apply
+from engine import Effect, Mistake, Sheet, World, apply
+from engine.names import listed
 from engine.sheets import difference
 from mailbot.store.rows import Entry, Rewind
 from mailbot.table.table import Table
@@ -40,9 +41,13 @@ def open_sheet(table: Table, name: str, effects: list[Effect]) -> None:
         game.sheets = apply(game.sheets, effects)
 
 
-def fold(table: Table) -> dict[str, Sheet]:
-    """The sheets, worked out afresh from the whole ledger."""
-    return apply({}, (effect for entry in table.records.ledger.in_force(table.name) for effect in entry.effects))
+def audit(table: Table) -> None:
+    """Hold the sheets against a fresh fold of the whole ledger."""
+    folded = apply({}, (effect for entry in table.records.ledger.in_force(table.name) for effect in entry.effects))
+    if wrong := [name for name in table.game.cast if table.game.sheets[name] != folded.get(name)]:
+        raise Mistake(
+            f"In {table.title}, the ledger does not add up to the sheet of {listed(wrong)}. Restore a backup."
+        )
 
 
 def sheets_before(table: Table, place: int) -> dict[str, Sheet]:

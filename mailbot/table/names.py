@@ -31,9 +31,12 @@ def character_for(table: Table, person: Person, typed: str | None) -> Character:
         return only_character(table, person)
     if character := among(typed, own):
         return character
-    meant = nearest_among(typed, own)
+    raise Mistake(not_theirs(person, typed, nearest_among(typed, own)))
+
+
+def not_theirs(person: Person, typed: str, meant: Character | None) -> str:
     whose = "in the cast" if person.storyteller else "one of your characters"
-    raise Mistake(f'"{typed}" is not {whose}.' + (f" Did you mean {meant.name}?" if meant else ""))
+    return f'"{typed}" is not {whose}.' + (f" Did you mean {meant.name}?" if meant else "")
 
 
 def only_character(table: Table, person: Person) -> Character:

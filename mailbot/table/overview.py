@@ -11,9 +11,8 @@ from mailbot.table.table import Hall, Table
 
 
 def overview(hall: Hall, with_actions: bool) -> dict[str, Any]:
-    begun = hall.records.games.filed()
-    tables = [hall.table(name) for name in hall.directory.chronicles if name in begun]
-    return {"chronicles": {table.title: _chronicle(table, with_actions) for table in tables}, "mail": mail_tally(hall)}
+    chronicles = {table.title: _chronicle(table, with_actions) for table in hall.begun()}
+    return {"chronicles": chronicles, "mail": mail_tally(hall)}
 
 
 def mail_tally(hall: Hall) -> dict[str, int]:

@@ -56,7 +56,7 @@ def public_deed(outcome: Outcome) -> Deed:
 
 def own_deed(outcome: Outcome) -> Deed:
     """The player's own pool and cost, but not what it was up against."""
-    working = outcome.working + f" (cost {outcome.cost} AP)" * bool(outcome.cost)
+    working = f"{outcome.working} (cost {outcome.cost} AP)" if outcome.cost else outcome.working
     return Deed(_sentence(outcome), _IN_WORDS[outcome.verdict], working, outcome.story)
 
 

@@ -119,11 +119,17 @@ def excerpt(text: str, most: int = 240) -> str:
     return text if len(text) <= most else (text[:most].rpartition(" ")[0] or text[:most]) + " …"
 
 
+def as_body(text: str) -> str:
+    """For a button. Mail apps cut a very long link short, and half an action is worse than none."""
+    return text if len(text) <= _LONGEST_BODY else ""
+
+
 def repost_button(table: Table, action: Action, label: str, line: str = "") -> Button:
-    """Opens the action for editing, since a new post replaces all of it. Mail apps cut a very long link short."""
-    body = action.text if len(action.text) <= _LONGEST_BODY else ""
+    """Opens the action for editing, since a new post replaces all of it."""
     subject = calendar.subject_for(table, action.character, action.stamp)
-    return Button(label, f"{body}\n{line}".strip(), subject, "" if action.secret else table.settings.list)
+    return Button(
+        label, f"{as_body(action.text)}\n{line}".strip(), subject, "" if action.secret else table.settings.list
+    )
 
 
 def tell_player(table: Table, action: Action) -> None:

@@ -26,7 +26,9 @@ def numbered(table: Table, number: int) -> Held:
 def summary(table: Table, request: Held) -> str:
     matter, asker = request.matter, table.game.people[int(request.sender)]
     if matter.stamp:
-        what = f"to let in {matter.character}'s {'secret ' * matter.secret}action for {write_stamp(matter.stamp)}"
+        what = (
+            f"to let in {matter.character}'s {'secret ' if matter.secret else ''}action for {write_stamp(matter.stamp)}"
+        )
     else:
         what = f"to bring in an NPC, {matter.character}" if matter.character else "for something to have been so"
     return f"Request {request.number}: {table.name_of(asker)} asks {what}"

@@ -82,15 +82,16 @@ def unsettled(table: Table, proposal: Proposal, published: StoryPage) -> list[st
     """A dry run of the later turns. They stand as published until they are retconned too."""
     place = published.place or 0
     old = apply(proposal.before, ledger.effects_at(table, place))
-    found, more = list[str](), 0
+    found = []
     for steps in chunks(ledger.steps_after(table, place, old, proposal.after)):
         turns = table.records.pages.at_places([step.rewind.id for step in steps])
         table.records.actions.each(id for page in turns.values() for id in (page.record.bench or Bench()).actions)
         for step in steps:
             if (page := turns.get(step.rewind.id)) and (troubles := [*_flips(table, page, step), *_overdrafts(step)]):
-                more += len(found) == _MOST_LISTED
-                found += [f"{write_stamp(page.start)}: {'; '.join(troubles)}."] * (len(found) < _MOST_LISTED)
-    return found + [f"And {more} turns after those."] * bool(more)
+                found.append(f"{write_stamp(page.start)}: {'; '.join(troubles)}.")
+    if len(found) > _MOST_LISTED:
+        found[_MOST_LISTED:] = [f"And {len(found) - _MOST_LISTED} more."]
+    return found
 
 
 def _outcomes(page: StoryPage) -> Iterable[Outcome]:
@@ -113,4 +114,5 @@ def _overdrafts(step: ledger.Step) -> Iterator[str]:
             spent[cell] = spent.get(cell, 0) - effect.amount
     for (character, section, name), amount in spent.items():
         if amount > (had := step.before[character][section].get(name, 0)):
-            yield f"{character} spent {amount} {name.replace('_', ' ').replace('ap', 'AP')}, and would have had {had}"
+            what = name.upper() if name == "ap" else name.replace("_", " ")
+            yield f"{character} spent {amount} {what}, and would have had {had}"

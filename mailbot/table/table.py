@@ -47,6 +47,11 @@ class Hall:
             raise Mistake(f'There is no chronicle "{title}" in the config.{suggest(title, titles)}')
         return self.table(fold(title))
 
+    def begun(self) -> list["Table"]:
+        """The config's chronicles, less any that the bot has not run with yet."""
+        filed = self.records.games.filed()
+        return [self.table(name) for name in self.directory.chronicles if name in filed]
+
     def tables_of(self, address: str) -> list["Table"]:
         """A chronicle that has left the config keeps its data, and is not played."""
         return [self.table(name) for name in self.records.games.seats_of(address) if name in self.directory.chronicles]

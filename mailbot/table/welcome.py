@@ -11,9 +11,10 @@ def greet_newcomers(table: Table) -> None:
     for person in table.game.people.values():
         if not person.welcomed:
             person.welcomed, characters = True, table.played_by(person)
-            cards = [*_for_storyteller(table)] * person.storyteller + _for_player(table, person)
-            buttons = [Button("Write the opening", "announce:\n")] * person.storyteller
-            buttons += [*calendar.action_buttons(table, characters), Button("Help", "help")]
+            cards = _for_player(table, person)
+            buttons = [*calendar.action_buttons(table, characters), Button("Help", "help")]
+            if person.storyteller:
+                cards[:0], buttons[:0] = _for_storyteller(table), [Button("Write the opening", "announce:\n")]
             table.write(person, Kind.WELCOME, "Welcome", *cards, buttons=buttons)
 
 

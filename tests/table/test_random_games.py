@@ -115,10 +115,7 @@ def random_game(office, rules):  # noqa: C901 - it only closes a class over its 
         @invariant()
         def the_sheets_are_the_fold_of_the_ledger(self):
             with self.club.bot.hall() as hall:
-                table = hall.table("rust")
-                folded = ledger.fold(table)
-                for name in table.game.cast:
-                    assert table.game.sheets[name] == folded[name]
+                ledger.audit(hall.table("rust"))
 
         @invariant()
         def nothing_has_leaked_or_broken(self):

@@ -1,6 +1,7 @@
 """Changing the past."""
 
 from tests.club import CLIMB, ODA, TELLER, stamp
+from tests.servers.processes import free_port
 
 
 def test_a_retcon_shows_what_differs_and_undoes_the_old_wounds(club):
@@ -86,3 +87,13 @@ def test_not_me_takes_a_forgery_out_of_an_open_retcon(club):
     club.reply(club.last(ODA, "receipt"), "not me")
     club.rule("approve")
     assert (len(club.resolutions), club.sheet("Oda")["ap"]) == (2, 4)
+
+
+def test_the_check_finds_a_sheet_that_its_ledger_does_not_explain(club):
+    club.play(oda=f"{CLIMB}, 2 AP")
+    club.settings["listen"] = {"port": free_port()}
+    club.restart()
+    assert "every sheet agrees" in club.shell("check")
+    with club.bot.hall() as hall:
+        hall.table("rust").game.sheets["Oda"].sections["points"]["ap"] = 5
+    assert "does not add up to the sheet of Oda" in club.shell("check", status=1)
