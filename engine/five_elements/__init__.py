@@ -88,7 +88,7 @@ class FiveElements(RuleSet):
         }
 
     def example(self, sheet: Sheet) -> str:
-        return f"Action: {' + '.join([max(ELEMENTS, key=sheet.trait), *sheet[ASPECTS]][:2])} - what you try"
+        return f"Action: {' + '.join([max(ELEMENTS, key=sheet.trait), *sheet[ASPECTS]][:2])}"
 
     def open_scene(self, names: Iterable[str]) -> list[Effect]:
         cleared = [Effect(Change.CLEAR, SCENE, section) for section in (ASPECTS, MEMORY)]

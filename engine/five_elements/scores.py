@@ -145,6 +145,8 @@ def preview(house: HouseRulings, hand: Hand) -> Preview:
         readings += [(move.declaration.id, f"{name}: {rider.order.words}") for name, rider in move.riders.items()]
         if move.keyword == "Attack" and "Stakes" not in move.riders:
             purse.warnings.append('The attack states no stakes. Add a line such as "Stakes: he opens the gate".')
+        if move.keyword == "Action" and any(aspect.exploited for aspect in order.pool.aspects):
+            purse.warnings.append("An Action has no opponent, so it can exploit only an aspect of the scene.")
         if order.ap and order.ap != len(order.pool.aspects):
             purse.warnings.append("AP is not named in these rules: each aspect costs 1 by itself.")
     cost = f"up to {len(purse.payees)} of {hand.sheet.points('ap')} AP" if purse.payees else "nothing"

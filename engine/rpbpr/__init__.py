@@ -85,7 +85,7 @@ class Rpbpr(RuleSet):
 
     def example(self, sheet: Sheet) -> str:
         abilities = [trait for trait in sheet[TRAITS] if trait not in CORE]
-        return f"Action: Dexterity + {max(abilities, key=sheet.trait, default='Athletics')}, 1 AP - what you try"
+        return f"Action: Dexterity + {max(abilities, key=sheet.trait, default='Athletics')}"
 
     def read_pool(self, keyword: Keyword, terms: Sequence[Term], sheet: Sheet) -> Pool:
         return read_pool(keyword, terms, sheet)

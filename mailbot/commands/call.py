@@ -108,11 +108,11 @@ class Call:
     def check_unchanged(self, actions: Iterable[Action]) -> None:
         """A ruling sent against a stale draft does not touch a player's action that the draft did not show."""
         about = self.origin.about
-        if about.orders is None or self.reopened or self.slot is None or self.decided:
+        if about.orders is None or self.reopened or about.slot != (self.slot if self.retcon else self.table.game.clock):
             return
         for action in actions:
             if action.id not in about.played and action.id not in self.entered and not action.by_storyteller:
-                raise Mistake(f"{action.character}'s action has changed since that draft, so this was not applied.")
+                raise Mistake(f"{action.character}'s action has changed since then, so this was not applied.")
 
     def announce(self, subject: str, text: str) -> None:
         calendar.restart_deadline(self.table)

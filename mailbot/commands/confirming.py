@@ -82,7 +82,8 @@ def _accept(call: Call, held: Held, choice: str | None) -> str:
     matter = replace(matter, character=character.name, secret=matter.secret and secret is not False)
     action = actions.compose(table, call.person, matter, held.mail, proven=True)
     table.records.held.close(held)
-    if matter.stamp and any(rival.mail > held.mail for rival in actions.rivals(table, action)):
+    from_this_turn = not matter.stamp and matter.about and matter.about.slot == table.game.clock
+    if not from_this_turn and any(rival.mail > held.mail for rival in actions.rivals(table, action)):
         return f"A newer action for {character.name} has come since, and stands."
     return _declare(call, action)
 

@@ -3,6 +3,8 @@
 import re
 from enum import Enum, auto
 
+from engine import Mistake
+from engine.gametime import STAMP, read_duration
 from engine.lines import wrapped
 from mailbot.commands.command import Command, Trait
 from mailbot.commands.steps import fitting, starts_like_command, tidy
@@ -12,6 +14,7 @@ from mailbot.table.names import among, nearest_among
 _END_OF_SENTENCE = tuple(".!?…\"'”’)")
 # Commands are very short, or have a colon or a number early on. Sentences have neither.
 _TERSE = re.compile(r"\S+(?: \S+){0,3}?(?::|\s[-+]?\d)|\S+(?: \S+){0,2}(?<=\w)$")
+_PRONOUNS = ("me", "us", "him", "her", "them")
 _ADDRESSED = re.compile(r"\w+ (?P<name>[^:]{1,60}):")
 
 
@@ -46,20 +49,40 @@ def likeness(before: str, line: str, cast: list[Character]) -> Likeness:
 
 
 def _is_certain(command: Command, found: re.Match[str], before: str, typed: str, cast: list[Character]) -> bool:
-    name = re.sub(r"/ ?\d+", "", found.groupdict().get("name") or "")
-    # Fiction has lines such as `Help!`, `Back.` and `Show Ann.`; it has no `dc Ann 7.`
-    exclaimed = typed.endswith((*_END_OF_SENTENCE, ",", ";")) and not re.search(r"[:\d]", typed)
+    """Whether a line that has a command's form also has a real name, stamp or length where the form wants one."""
+    arguments = found.groupdict()
+    name = re.sub(r"/ ?\d+", "", arguments.get("name") or "")
+    stopped = typed.endswith((*_END_OF_SENTENCE, ",", ";"))
     if Trait.LOOSE in command.traits:
-        return not wrapped(before, typed) and not typed.endswith((*_END_OF_SENTENCE, ",", ";"))
-    if command.verb in ("dc", "tell") or (command.verb == "approve" and not exclaimed):
-        return True
-    if command.verb in ("add", "as"):
-        return bool(among(name, cast) or re.search(r"\w \d|\w ?\+ ?\w", found["text"]))
-    if command.verb in ("set", "bonus"):
-        words = name.split()
-        return any(among(" ".join(words[:count]), cast) for count in range(1, min(len(words), 8)))
-    if command.verb == "result":
-        return nearest_among(name, cast) is not None
-    return not exclaimed and (
-        among(name, cast) is not None if name else ":" in typed or not mid_sentence(before, typed)
-    )
+        return not wrapped(before, typed) and not stopped
+    if not _are_times(arguments.get("stamp"), arguments.get("span")):
+        return False
+    match command.verb:
+        case "dc":
+            return True
+        case "tell":  # Whatever the name, unless it is "Tell me: ...", this must not reach the list.
+            return name.lower() not in _PRONOUNS and (" " not in name or nearest_among(name, cast) is not None)
+        case "result":
+            return nearest_among(name, cast) is not None
+        case "as":
+            return bool(among(name, cast) or re.match(r"\w+: .*\w ?\+ ?\w", found["text"]))
+        case "add":
+            return re.search(r"\w \d+$", found["text"]) is not None
+        case "set" | "bonus":
+            words = name.split()
+            return any(among(" ".join(words[:count]), cast) for count in range(1, min(len(words), 8)))
+    # Fiction has lines such as `Back.` and `Show Ann.`, and a sentence may be wrapped before `pause`.
+    if stopped and not re.search(r"[:\d]", typed):
+        return False
+    if name:
+        return among(name, cast) is not None
+    return ":" in typed or command.verb == "approve" or not mid_sentence(before, typed)
+
+
+def _are_times(stamp: str | None, span: str | None) -> bool:
+    try:
+        if span and span.lower() != "free":
+            read_duration(span)
+    except Mistake:
+        return False
+    return stamp is None or STAMP.fullmatch(stamp) is not None

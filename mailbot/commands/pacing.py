@@ -73,9 +73,11 @@ def _move_clock(call: Call, clock: datetime) -> None:
     if last and clock < last.end:
         raise Mistake(f"Turns are resolved up to {write_stamp(last.end)}. To change one, write: retcon STAMP")
     if (skipped := table.records.actions.earliest(table.name, game.clock)) and skipped.stamp < clock:
+        stamp, cure = write_stamp(skipped.stamp), f"withdraw {skipped.character}"
+        if calendar.slot_of(game, skipped.stamp) != game.clock:
+            cure = f"next {stamp}, and below it: {cure}"
         raise Mistake(
-            f"That would skip {skipped.character}'s action for {write_stamp(skipped.stamp)}. "
-            f"Approve that turn first, or write: withdraw {skipped.character}"
+            f"That would skip {skipped.character}'s action for {stamp}. Play that turn first, or write: {cure}"
         )
     if clock != game.clock:
         publishing.move_clock(table, clock)

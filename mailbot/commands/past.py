@@ -46,8 +46,10 @@ def _let_in(call: Call, request: Held) -> str:
         table.redraft(table.game.bench)
         requests.answer(table, request, "allowed")
         return f"{action.character}'s action is entered for {write_stamp(action.stamp)}."
-    start = call.reopen(action.stamp)
-    retcons.put_in(table, call.bench, action)
+    # The rest of a reply to another turn's draft is still about that turn.
+    elsewhere = call.origin.about.revision and not call.decided
+    start = retcons.reopen(table, action.stamp) if elsewhere else call.reopen(action.stamp)
+    retcons.put_in(table, table.game.retcons[start], action)
     return f"{action.character}'s action is part of the retcon of {write_stamp(start)}."
 
 

@@ -112,6 +112,11 @@ def away(call: Call, span: str | None) -> str:
 
 
 def back(call: Call) -> str:
-    call.person.away_until = 0
+    table, draft = call.table, call.table.game.bench.draft
+    was_away, call.person.away_until = call.person.away_until > table.now, 0
+    missing = {character.name for character in table.played_by(call.person)}.intersection(slots.awaited(table))
+    if was_away and draft and missing:
+        draft.excused -= missing
+        table.stir()
     call.cards.append(Card(copies=calendar.subject_lines(call.table, call.person)))
     return "Welcome back."

@@ -82,7 +82,14 @@ def _order_meant(call: Call, typed: str, outcomes: list[Outcome]) -> Outcome:
     label, own = f"{character}/{int(number)}", [outcome for outcome in outcomes if outcome.character == character]
     current = next((outcome for outcome in own if outcome.label == label), None)
     about = call.origin.about
-    if about.orders is not None and not call.reopened and not any(each.declaration in call.entered for each in own):
+    if about.slot and call.slot is None and not current:
+        raise Mistake("This line is below a change of scene or clock, so it is about the next turn. Put it above.")
+    if (
+        call.slot
+        and about.orders is not None
+        and not call.reopened
+        and not any(each.declaration in call.entered for each in own)
+    ):
         seen = next((each for each in own if (each.declaration, each.place) == about.orders.get(label)), None)
         if seen:
             return seen

@@ -80,6 +80,10 @@ def _in_running_order(steps: list[Step]) -> list[Step]:
     approvals = [step for step in steps if step.verb == "approve"]
     if not approvals:
         return steps
+    # An approval above a retcon is of the draft replied to.
+    retcon = next((at for at, step in enumerate(steps) if step.verb == "retcon"), 0)
+    if steps.index(approvals[0]) < retcon:
+        return _in_running_order(steps[:retcon]) + _in_running_order(steps[retcon:])
     story = [step for step in steps if step.verb == "narration"]
     others = [step for step in steps if step not in approvals and step not in story]
     after = _publishing(others)

@@ -20,8 +20,8 @@ _GREETING = re.compile(
     r"(?i)(?:hi|hey|hello|hiya|dear|yo|ok|okay|(?:good )?(?:morning|afternoon|evening)|hallo|hola|salut|bonjour|ciao)\b"
 )
 _CLOSING = re.compile(
-    r"(?i)(?:end|(?:many )?thanks?(?: you| a lot| again)?|thx|cheers|best|(?:best |kind )?(?:regards|wishes))"
-    r"(?:[,!.] ?[^\W\d]{0,20})?[.!]*"
+    r"(?i)(?:end|(?:many )?thanks?(?: you| a lot| again)?(?: for [^\d:?,]{1,50})?|thx|cheers|(?:all the )?best"
+    r"|(?:best |kind )?(?:regards|wishes))(?:(?:[,!.]| [-–—]) ?[^\W\d]{0,20})?[.!]*"
 )
 _SIGNED = re.compile(r"(?:[-~–—] ?)?[^\W\d_][\w.'-]{0,24}(?: [^\W\d_][\w.'-]{0,24}){0,2}(?<!\w\w\.)")
 _HEDGE = re.compile(
@@ -38,6 +38,10 @@ def read_script(table: Table, person: Person, text: str) -> list[Step]:
     return _Script(table, person, [line.strip() for line in text.splitlines()]).read()
 
 
+def _closes(line: str) -> bool:
+    return _CLOSING.fullmatch(line) is not None and not _HEDGE.search(line)
+
+
 class _Script:
     def __init__(self, table: Table, person: Person, lines: list[str]) -> None:
         self.grammar, self.person, self.lines = table.rules.grammar, person, lines
@@ -49,7 +53,7 @@ class _Script:
     def read(self) -> list[Step]:
         for at, (before, line) in enumerate(pairwise(["", *self.lines])):
             # "Thanks!" above the commands is a greeting.
-            if _CLOSING.fullmatch(line) and not mid_sentence(before, line) and (self.steps or line.isalpha()):
+            if _closes(line) and not mid_sentence(before, line) and (self.steps or line.isalpha()):
                 break
             if not line or (self.steps and self._continues(self.steps[-1], before, line)):
                 continue
@@ -87,7 +91,7 @@ class _Script:
     def _is_signature(self, lines: list[str]) -> bool:
         """Whether these last lines are no more than a closing and a name."""
         filled = [line for line in lines if line]
-        if filled and _CLOSING.fullmatch(filled[0]):
+        if filled and _closes(filled[0]):
             filled.pop(0)
         if len(filled) != 1:
             return not filled
@@ -143,12 +147,17 @@ class _Script:
                 self._add(last)
                 lines = lines[:at]
                 break
-        story = [step.text]
+        story, runs_on = [step.text], False
         for before, line in pairwise(lines):
             if line and likeness(before, line, self.cast) is Likeness.CERTAIN:
                 self._add(Step(line, fault=_IN_THE_STORY))
+                runs_on = recognise(line, self.person).has(Trait.PARAGRAPH | Trait.PROSE)
+            elif runs_on and (line or self.steps[-1].line.endswith(":")):
+                # The rest of a private word is no more for the list than its first line.
+                self.steps[-1].line = f"{self.steps[-1].line[:_LONGEST_COMMAND]} {line}".strip()
             else:
                 story.append(line)
+                runs_on = False
         step.line, step.arguments["text"] = f"{step.verb}:", "\n".join(story).strip()
 
     def _merge_acts(self) -> list[Step]:

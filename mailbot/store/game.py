@@ -52,6 +52,8 @@ class Drafted(Struct):
     # When it was sent, or the storytellers were last reminded of it.
     sent: float
     stale: bool = False
+    # Those whom it went ahead without. The next draft does not wait for them either.
+    excused: set[str] = set()
 
 
 class Bench(Struct, omit_defaults=True):

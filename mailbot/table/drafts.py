@@ -21,6 +21,9 @@ def issue(table: Table, bench: Bench) -> None:
     outcomes = proposal.resolution.outcomes
     verdicts = [Verdict(each.character, each.number, each.score, each.against, each.verdict) for each in outcomes]
     bench.draft, bench.wanted = Drafted(game.revisions, proposal.gist, verdicts, table.now), False
+    if not bench.page:
+        away = {figure.name for figure in proposal.slot.cast if not figure.awaited}
+        bench.draft.excused = away.union(table.rules.awaited(proposal.before, proposal.slot))
     _send(table, proposal, table.storytellers())
 
 

@@ -114,7 +114,10 @@ def restore_narration(table: Table, former: Matter) -> None:
         return
     bench.narration, bench.by_hand, bench.called = former.text, former.by_hand, former.by_hand is not None
     table.redraft(bench)
+    # The forgery had ended the wait.
     bench.wanted = False
+    if bench.draft:
+        bench.draft.excused = set()
 
 
 def report_stranger(table: Table, address: str, matter: Matter, mail: int) -> None:

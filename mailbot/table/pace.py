@@ -40,7 +40,8 @@ def _ready(table: Table, alarm: Alarm) -> bool:
     overdue = alarm.passed(deadline)
     if overdue and game.wait.changed <= (deadline or 0):
         return True
-    wait_is_over = bench.called or overdue or not slots.awaited(table)
+    excused = bench.draft.excused if bench.draft else set()
+    wait_is_over = bench.called or overdue or excused.issuperset(slots.awaited(table))
     if bench.wanted:
         return wait_is_over or bench.draft is not None
     return wait_is_over and alarm.passed(_settled(table))

@@ -57,6 +57,9 @@ def _supersede(table: Table, proposal: Proposal, published: StoryPage) -> None:
 def move_clock(table: Table, clock: datetime) -> None:
     """Open another slot. The deadline runs on, and a story that was sent ahead waits for it."""
     game = table.game
+    if game.bench.by_hand:  # The list has read it, so it stays where it was told.
+        add_page(table, PageKind.ANNOUNCEMENT, Record(game.scene, game.bench.narration))
+        game.bench = Bench()
     bench = Bench(narration=game.bench.narration, narration_proven=game.bench.narration_proven)
     game.clock, game.bench, game.wait = clock, bench, Wait(game.wait.since)
     held = table.records.held

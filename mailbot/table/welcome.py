@@ -43,7 +43,7 @@ def _for_player(table: Table, person: Person) -> list[Card]:
             ),
             Copy(
                 f"Tell what {name} does in your own words. If it might fail, add an order on a line of its own:",
-                table.rules.example(sheet),
+                f"{table.rules.example(sheet)} - what you try",
             ),
         )
         cards += [Card(text=(f"You play {name} in {table.title}.",), copies=copies), pages.sheet_card(table, name)]

@@ -21,6 +21,9 @@ from tests.club import LIST, ODA, PIM, TELLER
         "Looks good!\napprove",
         "Thanks!\n\napprove",
         "Ok approve",
+        "approve\n\nThanks for all your work!",
+        "approve\n\nThanks - Sam",
+        "approve\n\nAll the best,\nSam",
         "Hi all, hope you're well?\napprove",
         "Hello,\nhere are my rulings for turn 3:\napprove",
         "narration:\nFog.\napprove\n\nThanks,\nSam",
@@ -104,6 +107,7 @@ def test_wrapped_lines_read_as_whole_ones(club, width):
 
 def test_fiction_is_not_taken_for_commands(club):
     story = "“Help!”\nHelp!\nBack.\n\n---\n\nShow Oda the door, he says.\nAsk anyone.\nThanks\nAs Pim put it: no.\nEnd"
+    story += "\nAs the bell tolls, a voice calls: you have 3 days.\nTell me: who sent you?\nNext 3 days pass in a blur"
     club.play(ruling=f"approve\nnarration:\n{story}")
     assert story in club.resolutions[0].text
 
@@ -215,3 +219,9 @@ def test_a_mistyped_confirm_can_be_said_again_to_its_answer(club):
     (confirm,) = club.write(ODA, "away")
     club.reply(club.answer(club.reply(confirm, "comfirm")), "Yes, confirm")
     assert club.state["awaited"] == ["Pim"]
+
+
+def test_all_of_a_private_word_is_left_out_of_the_story(club):
+    club.play(ruling="narration:\nFog.\n\ntell Oda:\nPim has the garnet.\nHe always had.\n\nDawn.\napprove")
+    club.rule("approve")
+    assert "Fog. Dawn." in club.resolutions[0]

@@ -178,3 +178,17 @@ def test_the_receipt_warns_a_loser_who_attacks_without_raising(open_club):
     club.play(oda="Pass", pim="Attack: Oda with Fire")
     assert "will be cancelled" in club.post("Oda", "Attack: Pim with Air", turn=1)[0]
     assert "will be cancelled" not in club.post("Oda", "Raise\nAttack: Pim with Air", turn=1)[0]
+
+
+def test_a_wait_that_has_ended_does_not_begin_again_with_a_repost(club):
+    club.post("Oda", CLIMB)
+    club.wait(3 * DAY)
+    club.say(TELLER, "announce:\nA new deadline starts here.")
+    assert kinds(club.post("Oda", f"{CLIMB}, 1 AP")) == [(ODA, "receipt"), (TELLER, "draft")]
+
+
+def test_coming_back_makes_the_table_wait_again(club):
+    club.say(PIM, "away")
+    club.post("Oda", CLIMB)
+    club.say(PIM, "back")
+    assert club.state["drafts"] == []

@@ -1,5 +1,7 @@
 """Changing the past."""
 
+import pytest
+
 from tests.club import CLIMB, ODA, TELLER, stamp
 from tests.servers.processes import free_port
 
@@ -97,3 +99,12 @@ def test_the_check_finds_a_sheet_that_its_ledger_does_not_explain(club):
     with club.bot.hall() as hall:
         hall.table("rust").game.sheets["Oda"].sections["points"]["ap"] = 5
     assert "does not add up to the sheet of Oda" in club.shell("check", status=1)
+
+
+@pytest.mark.parametrize("ruling", ["approve\nallow 1", f"approve anyway\nretcon {stamp()}\ndc Oda 12"])
+def test_an_approval_is_of_the_draft_replied_to_whatever_is_reopened_below_it(club, ruling):
+    club.play()
+    club.post("Oda", "Too late.")
+    club.play(1, ruling=ruling)
+    assert [post.subject for post in club.resolutions] == [f"[Rust] {stamp(turn)}" for turn in (0, 1)]
+    assert club.state["drafts"][0]["retcon"]

@@ -193,3 +193,14 @@ def test_narration_may_repeat_what_is_public(club):
 
 def test_a_stranger_gets_silence(club):
     assert club.deliver(compose("stranger@example.org", BOT, "[Rust] hello", "help")) == []
+
+
+def test_an_old_confirmation_does_not_undo_a_newer_post(club):
+    (hint,) = club.post("Oda", f"{CLIMB}, 2 AP", subject=f"Re: [Rust] {stamp()}")
+    club.play()
+    club.post("Oda", "First.", turn=1)
+    (confirm,) = club.write(ODA, "withdraw")
+    club.post("Oda", "Second.", turn=1)
+    for letter in (hint, confirm):
+        club.reply(letter, "confirm")
+    assert club.actions == [("Oda", "Second.")]
