@@ -43,7 +43,7 @@ def commands():
         wakes, times = [], []
         for number in range(ROUNDS):
             watcher.idle()
-            time.sleep(0.7)
+            time.sleep(2)  # Until Dovecot has done with the last mail, or its timer is already running.
             rig.dovecot.append(_status(number))
             began = time.perf_counter()
             watcher.idle_check(30)
