@@ -15,6 +15,7 @@ from mailbot.table.table import NOTHING, Hall, Table
 
 # The owner reads fates, and may be a player: they tell no secret action from a `status`.
 _HANDLED, _HELD = "Private mail, handled.", "Private mail, held until its sender confirms it."
+_MOST_MISSES = 3
 
 
 def handle(hall: Hall, arrival: Arrival, mail: Mail, exposed: set[str]) -> str:
@@ -74,6 +75,8 @@ def _take(table: Table, person: Person, arrival: Arrival, mail: Mail, key: Key |
     if not any(step.command for step in steps) and table.played_by(person) and has_orders(table, mail.top):
         replies.offer_secret(table, person, mail, claim, arrival.id)
         return _HANDLED
+    if key and key.about.misses >= _MOST_MISSES and not any(step.command for step in steps):
+        return "Private mail with no command, again and again. It may be a robot's, so it is not answered."
     origin = Origin(person.id, key.about if key else NOTHING, arrival.id, mail.keys)
     if key:
         obeying.send(obeying.obey(table, origin, steps))

@@ -24,13 +24,15 @@ def confirm(call: Call, name: str | None) -> str:
 
 
 def not_me(call: Call, number: str | None) -> str:
-    table, results = call.table, []
+    table, results, played = call.table, [], []
     for item in reversed(_described(call, number)):
         if isinstance(item, Held) and item.open:
             table.records.held.close(item)
             if item.kind == HeldKind.OLD_NARRATION:
                 holding.restore_narration(table, item.matter)
             results.append("It is void.")
+        elif isinstance(item, Action) and item.state == ActionState.RESOLVED:
+            played.append(item)
         elif isinstance(item, Action) and item.state != ActionState.VOID:
             results.append(f"{item.character}'s action for {write_stamp(item.stamp)} is void.")
             if restored := actions.void(table, item):
@@ -38,9 +40,10 @@ def not_me(call: Call, number: str | None) -> str:
                 call.cards.append(receipts.describe(table, restored, reader=call.person))
                 if restored.author == call.person.id:
                     call.actions.append(restored.id)
+    too_late = [f"{write_stamp(each.stamp)} is resolved. Ask for a retcon with: request TEXT" for each in played]
     if not results:
-        raise Mistake("That letter describes nothing that can still be voided.")
-    return " ".join(results)
+        raise Mistake(" ".join(too_late) or "That letter describes nothing that can still be voided.")
+    return " ".join(results + too_late)
 
 
 def _described(call: Call, number: str | None) -> list[Action | Held]:

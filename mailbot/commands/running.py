@@ -48,7 +48,10 @@ class Answer:
         about = About(call.slot if retcon else None, retcon, actions=tuple(call.actions), revealing=bool(call.cards))
         # Whoever mistyped `confirm` can say it again in reply to this.
         first = call.origin.about
-        return replace(about, actions=about.actions or first.actions, held=first.held) if self.wrong else about
+        if not self.wrong:
+            return about
+        misses = 0 if any(self.verbs) else first.misses + 1
+        return replace(about, actions=about.actions or first.actions, held=first.held, misses=misses)
 
 
 def run(table: Table, origin: Origin, steps: list[Step]) -> Answer:

@@ -153,6 +153,8 @@ class About(Struct, omit_defaults=True):
     held: tuple[int, ...] = ()
     # An answer that shows sheets or history, and not only its reader's own commands.
     revealing: bool = False
+    # How many mails in a row, each a reply to the last one's answer, have held no command.
+    misses: int = 0
 
 
 class HeldKind(StrEnum):

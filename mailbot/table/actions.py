@@ -6,7 +6,6 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from engine import Mistake
 from engine.gametime import spell_stamp, write_stamp
 from mailbot.letters.views import Card, Copy
 from mailbot.store.game import Person
@@ -122,8 +121,6 @@ def withdraw_all(table: Table, wanted: Callable[[Action], bool]) -> None:
 def void(table: Table, action: Action) -> Action | None:
     """Strike out an action as if it had never come. Returns the version that stands again."""
     shelf, stood = table.records.actions, action.state == ActionState.STANDS
-    if action.state == ActionState.RESOLVED:
-        raise Mistake(f"{action.character}'s action has been resolved. Ask the storyteller for a retcon: request TEXT")
     shelf.change(action, state=ActionState.VOID)
     requests.close_for(table, action)
     retcons.take_out(table, action)

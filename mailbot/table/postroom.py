@@ -47,6 +47,10 @@ class Bundle:
         cards = [card for slip in slips for card in slip.letter.cards]
         if self.uneventful:
             cards.append(Card(text=(f"{len(self.uneventful)} more of your actions came in with these.",)))
+        if last.kind in (Kind.RECEIPT, Kind.CONFIRM):
+            cards.append(
+                Card(text=("A reply is about all of these. For the second alone, write: not me 2, or: confirm 2",))
+            )
         buttons = tuple({button.label: button for slip in slips for button in slip.letter.buttons}.values())
         letter = Letter(last.kind, f"{len(slips)} {last.kind}s in one", tuple(cards), buttons)
         actions = tuple(id for slip in slips for id in slip.about.actions)
@@ -62,13 +66,7 @@ def seal_slips(hall: Hall, broken: set[str]) -> float | None:
         bundles, retry = _bundle(hall, recipient)
         retries += [retry] if retry else []
         for bundle in bundles:
-            first = next(iter(bundle.slips.values()))
-            if first.kind == Kind.RECEIPT:
-                if first.chronicle not in hall.directory.chronicles:
-                    continue
-                receipts.keep_promises(hall.table(first.chronicle), list(bundle.slips.values()))
-                hall.records.actions.trim()
-            _seal(hall, bundle.merged(), broken)
+            _seal_bundle(hall, bundle, broken)
     if retries:
         slips.delay_the_rest()
     return min(retries, default=None)
@@ -97,6 +95,16 @@ def _bundle(hall: Hall, recipient: str) -> tuple[list[Bundle], float | None]:
         hall.records.slips.discard(slip)
     # A merged letter is written when its last part is.
     return sorted(bundles, key=lambda bundle: bundle.last), retry
+
+
+def _seal_bundle(hall: Hall, bundle: Bundle, broken: set[str]) -> None:
+    slips = list(bundle.slips.values())
+    if slips[0].kind == Kind.RECEIPT:
+        if slips[0].chronicle not in hall.directory.chronicles:
+            return
+        receipts.keep_promises(hall.table(slips[0].chronicle), slips)
+        hall.records.actions.trim()
+    _seal(hall, bundle.merged(), broken)
 
 
 def _seal(hall: Hall, slip: Slip, broken: set[str]) -> None:

@@ -204,3 +204,21 @@ def test_an_old_confirmation_does_not_undo_a_newer_post(club):
     for letter in (hint, confirm):
         club.reply(letter, "confirm")
     assert club.actions == [("Oda", "Second.")]
+
+
+def test_a_robot_that_passes_for_a_person_is_not_answered_for_ever(club):
+    letters = [club.last(ODA)]
+    for _ in range(3):
+        letters = club.reply(letters[0], "I am out of the office until Monday 4 January.")
+    assert club.reply(letters[0], "I am out of the office until Monday 4 January.") == []
+    assert "The open turn is" in club.answer(club.reply(letters[0], "status"))
+
+
+def test_not_me_can_pick_one_action_of_a_merged_receipt(club):
+    club.post("Oda", "Mine.", hold=True)
+    (receipt,) = club.post("Oda", "Forged.", turn=1)
+    club.reply(receipt, "not me 2")
+    assert club.actions == [("Oda", "Mine.")]
+    club.post("Pim", "Pass")
+    club.rule("approve")
+    assert "is resolved" in club.answer(club.reply(receipt, "not me"))
