@@ -82,14 +82,14 @@ class Clerk:
 
     def _commit(self, batch: list[Opened]) -> None:
         mails = [opened.mail() for opened in batch]
-        with self._hall() as hall:
+        with self.hall() as hall:
             screen = Screen(hall, mails)
             for opened, mail in zip(batch, mails, strict=True):
                 screen.handle(opened.arrival, opened.raw, mail)
 
     def _refuse(self, opened: Opened, refusal: Refused) -> None:
         def park_and_explain() -> None:
-            with self._hall() as hall:
+            with self.hall() as hall:
                 parking.explain_refusal(hall, opened.raw, refusal)
                 parking.park(hall, opened.arrival, refusal.reason)
 
@@ -98,13 +98,13 @@ class Clerk:
             self._park(opened.arrival, refusal.reason)
 
     def _park(self, arrival: Arrival, reason: str) -> None:
-        with self._hall() as hall:
+        with self.hall() as hall:
             parking.park(hall, arrival, reason)
 
     @contextmanager
-    def _hall(self) -> Iterator[Hall]:
+    def hall(self, directory: Directory | None = None) -> Iterator[Hall]:
         with self.database.writing() as records:
-            yield Hall(self.directory, records, self.clock())
+            yield Hall(directory or self.directory, records, self.clock())
 
 
 def _open(arrival: Arrival, raw: bytes) -> Opened:

@@ -6,6 +6,7 @@ from mailbot.reading import Mail
 from mailbot.store.game import Character, Person
 from mailbot.store.rows import About, HeldKind, Matter
 from mailbot.table import calendar, holding, receipts, slots
+from mailbot.table.names import main_characters
 from mailbot.table.table import Table
 
 
@@ -63,7 +64,7 @@ def _is_awaited(table: Table, person: Person) -> bool:
 
 
 def _character(played: list[Character], claim: Claim) -> str:
-    own = [claim.character] if claim.character else [each for each in played if not each.npc] or played
+    own = [claim.character] if claim.character else main_characters(played)
     return own[0].name if len(own) == 1 else ""
 
 

@@ -1,6 +1,6 @@
 """Changing what was: retcons, late actions, and the players' requests."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from engine import Mistake
 from engine.gametime import read_stamp, write_stamp
@@ -17,21 +17,19 @@ def retcon(call: Call, stamp: str) -> str:
 
 def admit(call: Call, name: str) -> str:
     table, character = call.table, call.character(name)
-    late = [
-        each
-        for each in table.records.held.waiting(table.name, HeldKind.LATE)
-        if each.matter.character == character.name
-    ]
-    if call.retcon:
-        reopened = table.records.pages.get(call.bench.page or 0)
-        late = [each for each in late if each.matter.stamp and reopened.start <= each.matter.stamp < reopened.end]
+
+    def late_between(*span: datetime) -> list[Held]:
+        return [each for each in requests.late_between(table, *span) if each.matter.character == character.name]
+
+    reopened = table.records.pages.get(call.bench.page or 0) if call.retcon else None
+    late = late_between(reopened.start, reopened.end) if reopened else late_between()
     if not late:
         raise Mistake(f"{character.name} has no late action{' for that turn' if call.retcon else ''}.")
     # The newest public one and the newest secret one, of the turn that the newest of all is for.
     stamp = late[-1].matter.stamp or table.game.clock
     page = table.records.pages.turn_at(table.name, stamp)
     start, end = (page.start, page.end) if page else (stamp, stamp + timedelta(seconds=1))
-    chosen = {each.matter.secret: each for each in late if each.matter.stamp and start <= each.matter.stamp < end}
+    chosen = {each.matter.secret: each for each in late_between(start, end)}
     return " ".join(_let_in(call, request) for request in chosen.values())
 
 

@@ -2,8 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from mailbot.clerk.faults import describe_fault, fault_in
 from mailbot.clerk.inbox import Clerk
@@ -12,7 +11,7 @@ from mailbot.store.database import Database
 from mailbot.store.rows import LetterState, MailState
 from mailbot.store.shelf import chunks
 from mailbot.table import filing, pace, postroom
-from mailbot.table.table import Directory, Hall
+from mailbot.table.table import Directory
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +23,7 @@ class Bot:
     def __init__(self, config: Config, database: Database, clock: Callable[[], float] = time.time) -> None:
         self.database, self.clock = database, clock
         self.clerk = Clerk(database, Directory(config), clock)
+        self.hall = self.clerk.hall
         # Faults that the owner has been told of, in templates or at tables.
         self._reported: set[str] = set()
         # How many slips wait for the limit on answers, and until when.
@@ -32,11 +32,6 @@ class Bot:
     @property
     def config(self) -> Config:
         return self.clerk.directory.config
-
-    @contextmanager
-    def hall(self, directory: Directory | None = None) -> Iterator[Hall]:
-        with self.database.writing() as records:
-            yield Hall(directory or self.clerk.directory, records, self.clock())
 
     def configure(self, config: Config) -> None:
         """Bring the file's changes to the games. If one is refused, none is made."""

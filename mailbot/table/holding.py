@@ -10,7 +10,7 @@ from engine import Mistake
 from engine.gametime import spell_stamp, write_stamp
 from mailbot.letters.views import Button, Card, Copy, Kind
 from mailbot.store.game import Bench, Person
-from mailbot.store.rows import About, ActionState, Held, HeldKind, Matter
+from mailbot.store.rows import About, ActionState, Held, HeldKind, Matter, StoryPage
 from mailbot.table import actions, calendar, receipts, retcons
 from mailbot.table.names import character_for
 from mailbot.table.table import Table
@@ -76,7 +76,7 @@ def take_narration(table: Table, storyteller: Person, matter: Matter, mail: int,
         doubt = f"A resolution in your name is stamped {write_stamp(stamp)}, which is neither a resolved turn nor "
         doubt += f"the open one. Confirming it makes it the story of {write_stamp(game.clock)}."
         matter = replace(matter, stamp=game.clock)
-    elif (bench := game.retcons.get(page.start) if page else game.bench) and bench.narration_proven:
+    elif (bench := _bench_if_open(table, page)) and bench.narration_proven:
         doubt = "A resolution in your name would replace the narration that you sent by private mail."
     if doubt:
         about = hold(table, storyteller, HeldKind.NARRATION, matter, mail)
@@ -95,6 +95,11 @@ def take_narration(table: Table, storyteller: Person, matter: Matter, mail: int,
     table.write(storyteller, Kind.RECEIPT, "Received: your resolution", card, about=about, buttons=[receipts.NOT_ME])
 
 
+def _bench_if_open(table: Table, page: StoryPage | None) -> Bench | None:
+    """A resolved turn's retcon, if there is one; for no such turn, the open slot's bench."""
+    return table.game.retcons.get(page.start) if page else table.game.bench
+
+
 def _bench_at(table: Table, stamp: datetime) -> Bench:
     return table.game.retcons[retcons.reopen(table, stamp)] if stamp < table.game.clock else table.game.bench
 
@@ -108,8 +113,7 @@ def narrate_by_hand(table: Table, matter: Matter, proven: bool) -> None:
 
 def restore_narration(table: Table, former: Matter) -> None:
     stamp = former.stamp or table.game.clock
-    page = table.records.pages.turn_at(table.name, stamp)
-    bench = table.game.retcons.get(page.start) if page else table.game.bench
+    bench = _bench_if_open(table, table.records.pages.turn_at(table.name, stamp))
     if not bench or bench.narration_proven:
         return
     bench.narration, bench.by_hand, bench.called = former.text, former.by_hand, former.by_hand is not None

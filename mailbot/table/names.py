@@ -39,9 +39,13 @@ def not_theirs(person: Person, typed: str, meant: Character | None) -> str:
     return f'"{typed}" is not {whose}.' + (f" Did you mean {meant.name}?" if meant else "")
 
 
+def main_characters(played: list[Character]) -> list[Character]:
+    """Those that a player may mean when they name none: their NPCs only if they have no others."""
+    return [character for character in played if not character.npc] or played
+
+
 def only_character(table: Table, person: Person) -> Character:
-    played = table.played_by(person)
-    own = [character for character in played if not character.npc] or played
+    own = main_characters(table.played_by(person))
     if len(own) != 1:
         raise Mistake(
             f"Say which character: {listed((each.name for each in own), 'or')}." if own else "Name a character."

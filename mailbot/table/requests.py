@@ -1,5 +1,7 @@
 """What players ask of the storytellers, numbered so that it can be answered in a word."""
 
+from datetime import datetime
+
 from engine import Mistake
 from engine.gametime import write_stamp
 from mailbot.letters.views import Button, Card, Copy, Kind
@@ -12,6 +14,12 @@ MOST_SHOWN = 20
 
 def open_requests(table: Table) -> list[Held]:
     return table.records.held.waiting(table.name, HeldKind.LATE, HeldKind.FACT, HeldKind.NPC)
+
+
+def late_between(table: Table, start: datetime = datetime.min, end: datetime = datetime.max) -> list[Held]:
+    """The requests to let in an action stamped from `start` up to `end`, oldest first."""
+    late = table.records.held.waiting(table.name, HeldKind.LATE)
+    return [each for each in late if each.matter.stamp and start <= each.matter.stamp < end]
 
 
 def numbered(table: Table, number: int) -> Held:
@@ -64,7 +72,6 @@ def close_for(table: Table, action: Action) -> None:
 
 def close_admitted(table: Table, page: StoryPage, played: list[int]) -> None:
     """A late action that a retcon played answers its request, and those for its earlier versions."""
-    late = table.records.held.waiting(table.name, HeldKind.LATE)
-    late = [each for each in late if each.matter.stamp and page.start <= each.matter.stamp < page.end]
+    late = late_between(table, page.start, page.end)
     admitted = {(each.matter.character, each.matter.secret) for each in late if each.matter.action in played}
     table.records.held.close(*(each for each in late if (each.matter.character, each.matter.secret) in admitted))
