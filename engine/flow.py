@@ -1,18 +1,10 @@
-"""Judging a line by its neighbours: does it finish an order, go on with a story, or copy a sheet?"""
+"""Judging a line by its neighbours: does it finish an order, or go on with a story?"""
 
 import re
 
 from engine.keywords import Takes
 from engine.lines import Line, wrapped
-from engine.names import plain
 
-_BALANCE = r"(?:ap|action points|wp|will ?power|hp|health|wounds|damage|blood|glamour)"
-_FOOTER = re.compile(
-    rf"""[-*_(\[\ ]* (?: [^\W\d_][\w\ ]{{0,24}}?\ [-|]\ )?
-    (?: (?: (?: [^\W\d_][\w\ ]{{0,24}}? [*_]*:[*_]*\ ? | {_BALANCE}\ ? ) \d+\ ?/\ ?\d+ [-\ ,|;.*_)\]]* )+
-      | consequences:\ ?(?:none|.*\ \d) )""",
-    re.VERBOSE | re.IGNORECASE,
-)
 _POINTS = r"(?:AP|action points?)\b"
 _UNFINISHED = re.compile(r"(?:[+&]|\s-|\bwith|\bexploit)$", re.IGNORECASE)
 _MORE_POOL = re.compile(
@@ -24,12 +16,6 @@ _MECHANICAL = re.compile(rf"\w ?\+ ?\w|\d ?{_POINTS}|, exploit ", re.IGNORECASE)
 _LINKING_WORD = re.compile(r"\b(?:a|an|and|at|by|for|from|in|of|on|the|to|his|her|their|until)$")
 _END_OF_NAME = re.compile(r"[\w'-]+(?: [\w'-]+)?(?:$|,| - )")
 _END_OF_SENTENCE = (".", "!", "?", '"', "”", "…", ":", ")", "]", "*")
-
-
-def is_footer(typed: str) -> bool:
-    """`Willpower: 4/6` is neither order nor story. `The odds were 50/50` is story."""
-    suspect = len(typed) <= 200 and ("/" in typed or "ences:" in typed)
-    return suspect and _FOOTER.fullmatch(plain(typed).strip()) is not None
 
 
 def finishes(line: Line, last: str, following: str) -> bool:

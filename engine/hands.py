@@ -80,6 +80,8 @@ class Hand:
     declarations: list[Declaration] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)
     faults: list[tuple[Declaration, Fault]] = field(default_factory=list)
+    # The declaration and place of each fault.
+    unread: set[tuple[int, int]] = field(default_factory=set)
     # How many of the moves are numbered.
     numbered: int = 0
 
@@ -115,7 +117,7 @@ class Hand:
         for place, (line, reading) in enumerate(readings):
             lines[place] = line
             if isinstance(reading, Fault):
-                self.faults.append((declaration, reading))
+                self._fault(declaration, place, reading)
             else:
                 moves[place] = Move(reading, declaration, place)
         for move in moves.values():
@@ -140,4 +142,8 @@ class Hand:
             mount.riders[keyword.name] = rider
             return
         cause = f"Each {keyword.name} line needs its own readable {' or '.join(keyword.rides)} line above it."
-        self.faults.append((rider.declaration, Fault(lines[rider.place].text, cause, lines[rider.place].text)))
+        self._fault(rider.declaration, rider.place, Fault(lines[rider.place].text, cause, lines[rider.place].text))
+
+    def _fault(self, declaration: Declaration, place: int, fault: Fault) -> None:
+        self.faults.append((declaration, fault))
+        self.unread.add((declaration.id, place))

@@ -112,6 +112,8 @@ class Resolution:
     undertakings: dict[str, Undertaking] = field(default_factory=dict)
     # The ids of the declarations that were played: a standing order may not be.
     played: list[int] = field(default_factory=list)
+    # The declaration and place of each line that looks like an order, and could not be read as one.
+    unread: set[tuple[int, int]] = field(default_factory=set)
     # Those whom the slot did not wait for, and whose actions may follow in the next.
     bystanders: list[str] = field(default_factory=list)
     # For the storyteller alone.

@@ -1,12 +1,13 @@
 """Parting a post into the player's story and the order lines."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from engine import flow
 from engine.brackets import BRACKET, find_brackets
+from engine.footers import is_footer
 from engine.keywords import Keyword
 from engine.lines import LONGEST_LINE, MOST_ORDERS, Line, LineReader
 
@@ -24,6 +25,16 @@ class Post(NamedTuple):
     lines: tuple[Line, ...]
 
 
+class _Piece(NamedTuple):
+    """A stretch of a post that is not plain story: a sheet footer, or lines with orders in them."""
+
+    typed: str
+    # What is left of it without its orders.
+    words: str
+    # The places of those orders. A footer has none.
+    places: range
+
+
 class Grammar:
     """The keywords of one rule set, the plainest first, and the traits by which a pool can be told from prose."""
 
@@ -34,38 +45,63 @@ class Grammar:
         self._opens = re.compile(rf"[\W\d_]{{0,8}}+(?:ooc|{stems})", re.IGNORECASE).match
         self._mentions = re.compile(rf"{stems}|\+").search
         self._inline = re.compile(rf"(?:(?P<ooc>\bOOC\b[-:：–— ]*)|[.!?\"”…] )(?=[*_]*(?:{stems}))", re.IGNORECASE)
-        # A post is split for its receipt, and again at each draft.
-        self.split = lru_cache(maxsize=256)(self._split)
+        # A post is read for its receipt, and again at each draft.
+        self._read = lru_cache(maxsize=256)(self._read_afresh)
 
     def could_be_too_many(self, text: str) -> bool:
         """Quicker than splitting: each order needs a line, a colon, a bracket or a separator of its own."""
         return sum(map(text.count, "\n:;|([{：；（")) >= MOST_ORDERS
 
-    def _split(self, text: str) -> Post:
-        """Sheet footers are neither story nor orders. Reading stops at one order more than a post may have."""
+    def split(self, text: str) -> Post:
+        """The order lines, and the prose that is story on any sheet."""
+        return self._read(text)[0]
+
+    def story(self, text: str, unread: Container[int], is_own_footer: Callable[[str], bool]) -> str:
+        """All of a post but its writer's sheet footers and the orders that were read. `unread` holds places."""
+        post, pieces = self._read(text)
+        told = []
+        for piece in pieces:
+            if isinstance(piece, str):
+                told.append(piece)
+            elif not piece.places:
+                told += [] if is_own_footer(piece.typed) else [piece.typed]
+            elif len(left := [post.lines[place].text for place in piece.places if place in unread]) == len(
+                piece.places
+            ):
+                told.append(piece.typed)
+            else:
+                told += filter(None, (piece.words, *left))
+        return _joined(told)
+
+    def _read_afresh(self, text: str) -> tuple[Post, list[str | _Piece]]:
+        """Reading stops at one order more than a post may have."""
+        pieces: list[str | _Piece] = []
         prose: list[str] = []
         lines: list[Line] = []
+        every = text.splitlines()
         # The lines still to read, the next one last.
-        waiting, above, opens = text.splitlines()[::-1], "", self._opens
-        while waiting:
+        waiting, above, opens = every[::-1], "", self._opens
+        while waiting and len(lines) <= MOST_ORDERS:
             typed = waiting.pop()
             # Most lines of a story have none of these marks, and are let through unread.
             marked = ":" in typed or "(" in typed or "[" in typed or "/" in typed or "+" in typed
             if marked or opens(typed) or "OOC" in typed or "{" in typed or not typed.isascii():
-                if flow.is_footer(typed):
+                if is_footer(typed):
+                    pieces.append(_Piece(typed, "", range(0)))
                     continue
+                first = len(every) - len(waiting) - 1
                 words, found = self._sift(typed, above, waiting)
                 if found:
+                    whole = "\n".join(every[first : len(every) - len(waiting)])
+                    pieces.append(_Piece(whole, words, range(len(lines), len(lines) + len(found))))
                     lines += found
+                    prose += [words] if words else []
                     above = ""
-                    if words:
-                        prose.append(words)
-                    if len(lines) > MOST_ORDERS:
-                        break
                     continue
+            pieces.append(typed)
             prose.append(typed)
             above = typed
-        return Post(_BLANK_LINES.sub("\n\n", "\n".join(prose)).strip(), tuple(lines))
+        return Post(_joined(prose), tuple(lines)), pieces
 
     def _sift(self, typed: str, above: str, waiting: list[str]) -> tuple[str, list[Line]]:
         """The story and the orders of one line. An order's wrapped end is taken from `waiting`."""
@@ -98,7 +134,7 @@ class Grammar:
     def _prose_below(self, waiting: list[str]) -> str:
         """The next line, unless it is blank, quoted, a footer or an order."""
         below = waiting[-1].strip() if waiting else ""
-        if not below or below[0] == ">" or flow.is_footer(below) or self._reader.read(below.strip("([])")):
+        if not below or below[0] == ">" or is_footer(below) or self._reader.read(below.strip("([])")):
             return ""
         return below
 
@@ -174,6 +210,10 @@ class Grammar:
                 lines += found
                 done = stray.end() if stray else end
         return "".join(kept) + text[done:], lines
+
+
+def _joined(lines: list[str]) -> str:
+    return _BLANK_LINES.sub("\n\n", "\n".join(lines)).strip()
 
 
 def _story(left: str) -> str:

@@ -1,9 +1,10 @@
 """The interface that every rule set implements, and the work that they all share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import ClassVar
 
+from engine.footers import copies_sheet
 from engine.hands import Hand
 from engine.keywords import Keyword
 from engine.lines import MOST_ORDERS
@@ -99,11 +100,19 @@ class RuleSet(ABC):
         resolution = self.play(world, slot, hands)
         for hand in hands.values():
             resolution.played += [declaration.id for declaration in hand.declarations]
+            resolution.unread |= hand.unread
             resolution.notes += [move.note("passes") for move in hand.all("Pass") if move.order.words]
             resolution.warn(hand.name, [warning for move in hand.with_riders() for warning in move.order.warnings])
             for _, fault in hand.faults:
                 resolution.ask(f'{hand.name}\'s line "{fault.line}" was not read, and does nothing. {fault.cause}')
         return resolution
+
+    def story(self, sheet: Sheet, figure: Figure, post: Declaration, unread: Collection[tuple[int, int]]) -> str:
+        """A post as it is told. `unread` is a hand's or a resolution's: those lines stay where they were written."""
+        names, places = (figure.name, *figure.aliases), {place for id, place in unread if id == post.id}
+        return self.grammar.story(
+            post.text, places, lambda line: copies_sheet(line, names, sheet, self.balances(sheet))
+        )
 
     def hands(self, world: World, slot: Slot) -> dict[str, Hand]:
         """Every character's hand, by name, whatever order the posts came in."""

@@ -112,9 +112,9 @@ class FiveElements(RuleSet):
     def awaited(self, world: World, slot: Slot) -> list[str]:
         found = self._conflicts(world, slot, self.hands(world, slot))
         conflicts = [conflict for conflict in found if conflict.attacker.posted and not conflict.barred]
-        if not conflicts:
-            return super().awaited(world, slot)
-        return list(dict.fromkeys(conflict.defender.name for conflict in conflicts if conflict.waits))
+        # A covert attack cuts nobody's turn short: that would tell of it.
+        others = super().awaited(world, slot) if all(conflict.covert for conflict in conflicts) else []
+        return list(dict.fromkeys([*others, *(conflict.defender.name for conflict in conflicts if conflict.waits)]))
 
     def cautions(self, world: World, slot: Slot, character: str) -> list[str]:
         if not recall(world, slot):

@@ -49,10 +49,14 @@ class Exchange:
         for pair in recall(self.world, self.slot):
             if pair not in pairs and pair[::-1] not in pairs:
                 self.resolution.warnings.append(f"The conflict between {pair[0]} and {pair[1]} is over.")
-        if parties := {name for pair in pairs for name in pair}:
-            silent = [name for name, hand in self.hands.items() if not hand.posted]
-            self.resolution.bystanders = [name for name in silent if name not in parties]
+        self.resolution.bystanders = self._bystanders()
         return self.resolution
+
+    def _bystanders(self) -> list[str]:
+        """Their receipts will tell of the exchange, so one that is covert has none."""
+        told = [each for each in self.conflicts.values() if not (each.barred or each.covert)]
+        parties = {hand.name for each in told for hand in (each.attacker, each.defender)}
+        return [name for name, hand in self.hands.items() if parties and not hand.posted and name not in parties]
 
     def _act(self, move: Move) -> Outcome:
         takes, dc = ("dc", *_TAKES), move.ruling.dc
@@ -116,7 +120,8 @@ class Exchange:
         if found.verdict is Verdict.SUCCESS:
             self._end(conflict, Ending.LOST)
             self._inflict(defender, conflict.attack, 2 if margin >= DECISIVE_MARGIN else 1, found)
-            found.story.append(f"{defender} may attack {attacker} next turn, but only with a Raise.")
+            if not conflict.covert:
+                found.story.append(f"{defender} may attack {attacker} next turn, but only with a Raise.")
         elif found.verdict is Verdict.FAILURE:
             self._end(conflict, Ending.HELD)
             if -margin >= DECISIVE_MARGIN:
@@ -134,7 +139,9 @@ class Exchange:
         return Sum(rating, f"{conflict.attribute} {rating} (no Defend)")
 
     def _end(self, conflict: Conflict, ending: Ending) -> None:
-        self.resolution.effects.append(remember(self.slot, conflict.defender.name, ending, conflict.attacker.name))
+        """Nobody needs a Raise against an attacker whom they cannot know of."""
+        if not conflict.covert:
+            self.resolution.effects.append(remember(self.slot, conflict.defender.name, ending, conflict.attacker.name))
 
     def _inflict(self, victim: str, winner: Move | None, rise: int, found: Findings) -> None:
         """Give the consequence that the winning order names."""

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import engine
-from engine import Declaration, Mistake, rule_set
+from engine import Declaration, Figure, Mistake, apply, rule_set
 from engine.gametime import read_duration, read_stamp
 from tests.engine.cast import DAWN, ELEMENTS, new_world, slot_of
 
@@ -76,3 +76,27 @@ def test_durations(text, seconds):
 def test_a_post_made_before_the_attack_came_is_not_always_an_answer(earlier, awaited):
     slot = slot_of(Declaration(1, "Tam", earlier), Declaration(2, "Ilse", "Attack: Tam with Fire"))
     assert ELEMENTS.awaited(new_world(ELEMENTS), slot) == awaited
+
+
+@pytest.mark.parametrize(
+    ("line", "stays"),
+    [
+        ("AP: 3/5", False),
+        ("**Willpower:** 2/3 | Blood 7/10", False),
+        ("[Nessa - HP: 5/7]", False),
+        ("Current AP: 3/5", False),
+        ("Action: Dexterity, 1 AP - leap", False),
+        ("Date: 3/14", True),
+        ("Ogre - Wounds: 3/7", True),
+        ("Ogre wounds: 3/7", True),
+        ("Consequences: a fine of 5", True),
+        ("Damage: two broken ribs, with more to come.", True),
+        ("((Action: Dexterity +\nFlying))", True),
+    ],
+)
+def test_the_story_lacks_only_orders_that_were_read_and_the_writers_own_footer(line, stays):
+    rules, figure = rule_set("rpbpr"), Figure("Nessa")
+    sheet = apply({}, rules.enrol("Nessa", {"Dexterity": 5}, {}))["Nessa"]
+    post = Declaration(1, "Nessa", f"Before.\n{line}\nAfter.")
+    story = rules.story(sheet, figure, post, rules.hand(sheet, figure, [post], [figure]).unread)
+    assert story == (post.text if stays else "Before.\nAfter.")
