@@ -9,8 +9,8 @@ from statistics import median
 
 from benchmarks import posts
 from benchmarks.rig import MAILBOT, NAMES, tale, timed
-from mailbot.clerk.counter import take_commands
 from mailbot.demo.servers import PostOffice
+from mailbot.intake.shell import take_commands
 from mailbot.service.once import run_once
 from mailbot.store.rows import LetterState
 from tests.club import BOT, HOUR, Club, compose
@@ -30,17 +30,17 @@ class Campaign:
         bot = self.club.bot
         while self.turn * POSTS_PER_TURN < age:
             self.club.now += HOUR
-            with bot.hall() as hall:
-                hall.records.inbox.receive((self.post(name), hall.now, False) for name in NAMES * 2)
-            bot.clerk.handle_batch()
+            with bot.games() as games:
+                games.records.inbox.receive((self.post(name), games.now, False) for name in NAMES * 2)
+            bot.intake.handle_batch()
             bot.keep_time(self.club.now)
-            with bot.hall() as hall:
-                answer, wrong = take_commands(hall, TELLER, None, "approve")
+            with bot.games() as games:
+                answer, wrong = take_commands(games, TELLER, None, "approve")
                 assert not wrong, answer
             bot.keep_time(self.club.now)
-            with bot.hall() as hall:
-                for letter in hall.records.outbox.in_state(LetterState.UNSENT):
-                    hall.records.outbox.mark_sent(letter, hall.now)
+            with bot.games() as games:
+                for letter in games.records.outbox.in_state(LetterState.UNSENT):
+                    games.records.outbox.mark_sent(letter, games.now)
             self.turn += 1
 
     def post(self, name):

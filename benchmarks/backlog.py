@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks import posts
 from benchmarks.rig import MAILBOT, Rig, peak_memory, tale, timed
-from mailbot.store.shelf import chunks
+from mailbot.store.repository import chunks
 
 CASES = {
     "50 chronicles, text and HTML": (5000, 50, {}),

@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING
 import click
 
 from engine.mistakes import Mistake
+from engine.names import listed
 from mailbot.cli.shell import config_option
-from mailbot.store.trouble import StoreTrouble
+from mailbot.store.trouble import Damaged, StoreTrouble
 from mailbot.transport.trouble import ServerTrouble
 
 if TYPE_CHECKING:
     from mailbot.config import Config
+    from mailbot.games import Game
 
 
 def _imap(config: Config) -> str | None:
@@ -51,25 +53,34 @@ def _listen(config: Config) -> str | None:
 
 
 def _database(config: Config) -> str:
+    from mailbot.games import Directory, Games
     from mailbot.store import schema, upkeep
     from mailbot.store.database import Database
-    from mailbot.table import ledger
-    from mailbot.table.table import Directory, Hall
 
     with Database(config.database) as database:
         if database.path and not os.access(database.path if database.path.exists() else database.path.parent, os.W_OK):
             raise Mistake(f"{database.path} cannot be written. Make its folder, and give it to the bot's user.")
         revision = upkeep.revision_of(database)
         if revision == schema.REVISION:
+            upkeep.read_everything(database)
             with database.reading() as records:
-                for table in Hall(Directory(config), records, 0).begun():
-                    ledger.audit(table)
+                for game in Games(Directory(config, records), records, 0):
+                    _audit(game)
             return f"{database.name} is up to date, and every sheet agrees with its ledger."
     return f"{database.name} will be {'backed up and upgraded' if revision else 'made'} at the next run."
 
 
+def _audit(game: Game) -> None:
+    characters = game.chronicle.cast.characters
+    if wrong := game.chronicle.ledger.unexplained(characters):
+        names = listed(each.name for each in characters.values() if each.id in wrong)
+        raise Mistake(
+            f"In {game.settings.title}, the ledger does not add up to the sheet of {names}. Restore a backup."
+        )
+
+
 def _templates(config: Config) -> str | None:
-    from mailbot.letters.proofs import check_templates
+    from mailbot.letters.specimens import check_templates
 
     folders = {chronicle.templates for chronicle in config.chronicles if chronicle.templates}
     files = sum(check_templates(folder) for folder in sorted(folders))
@@ -101,7 +112,7 @@ def check(config_path: Path) -> None:
         try:
             if finding := probe(config):
                 _report(name, finding)
-        except (Mistake, ServerTrouble, StoreTrouble) as failure:
+        except (Mistake, ServerTrouble, StoreTrouble, Damaged) as failure:
             _report(name, str(failure), passed=False)
             failed.append(name)
     if failed:

@@ -19,11 +19,13 @@ def command(config_path: Path, address: str, chronicle: str | None, text: tuple[
 
     They count as a reply to the newest draft. Any other letters leave with the running bot, or the next `mailbot run`.
     """
-    from mailbot.clerk.counter import take_commands
-    from mailbot.table.table import Directory, Hall
+    from mailbot.games import Directory, Games
+    from mailbot.intake.shell import take_commands
 
     script = sys.stdin.read() if text == ("-",) else " ".join(text)
     with database_of(config_path) as (config, database), database.writing() as records:
-        answer, wrong = take_commands(Hall(Directory(config), records, time.time()), address, chronicle, script)
+        answer, wrong = take_commands(
+            Games(Directory(config, records), records, time.time()), address, chronicle, script
+        )
     click.echo(answer)
     sys.exit(wrong)

@@ -23,18 +23,19 @@ _FORMS = {"html": "html", "htm": "html", "markdown": "md", "md": "md", "json": "
 @config_option
 def export(config_path: Path, chronicle: str, form: str | None, reader: str | None, output: Path) -> None:
     """Write a chronicle's story so far."""
+    from mailbot.cli.overview import data
+    from mailbot.letters.book import book
     from mailbot.store.database import keep_private
-    from mailbot.table import book
 
     form = _FORMS.get(form or output.suffix[1:].lower(), "html")
     if form == "json" and reader:
         raise Mistake("The JSON export is all data, and cannot be narrowed to one reader. Choose html or markdown.")
-    with reading(config_path) as hall:
-        table = hall.named(chronicle)
-        person = table.person_at(reader.lower()) if reader else None
+    with reading(config_path) as games:
+        game = games.named(chronicle)
+        title, person = game.settings.title, game.chronicle.cast.person_at(reader.lower()) if reader else None
         if reader and not person:
-            raise Mistake(f"{reader} is not at the table of {table.title}.")
-        pieces = book.data(table) if form == "json" else book.book(table, form, person)
+            raise Mistake(f"{reader} is not at the table of {title}.")
+        pieces = data(game) if form == "json" else book(game.chronicle, title, form, person, game.settings.templates)
         if (person or form == "json") and str(output) != "-" and not output.is_char_device():
             keep_private(output)
         with click.open_file(output, "w", encoding="utf-8") as file:

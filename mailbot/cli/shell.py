@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 import click
 
 from engine.mistakes import Mistake
-from mailbot.store.trouble import StoreTrouble
+from mailbot.store.trouble import Damaged, StoreTrouble
 from mailbot.transport.trouble import ServerTrouble
 
 if TYPE_CHECKING:
     from mailbot.config import Config
+    from mailbot.games import Games
     from mailbot.store.database import Database
-    from mailbot.table.table import Hall
 
 config_option = click.option(
     "--config",
@@ -36,7 +36,7 @@ class Shell(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except (Mistake, ServerTrouble, StoreTrouble) as error:
+        except (Mistake, ServerTrouble, StoreTrouble, Damaged) as error:
             raise click.ClickException(str(error)) from None
         except BrokenPipeError:
             raise  # Click ends quietly on this one.
@@ -59,8 +59,8 @@ def database_of(config_path: Path, any_format: bool = False) -> Iterator[tuple[C
 
 
 @contextmanager
-def reading(config_path: Path) -> Iterator[Hall]:
-    from mailbot.table.table import Directory, Hall
+def reading(config_path: Path) -> Iterator[Games]:
+    from mailbot.games import Directory, Games
 
     with database_of(config_path) as (config, database), database.reading() as records:
-        yield Hall(Directory(config), records, time.time())
+        yield Games(Directory(config, records), records, time.time())

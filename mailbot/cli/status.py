@@ -13,20 +13,20 @@ from mailbot.cli.shell import config_option, reading
 @config_option
 def status(config_path: Path, as_json: bool) -> None:
     """Show how each chronicle stands. Works while the bot runs."""
-    from mailbot.table.overview import overview
+    from mailbot.cli.overview import overview
 
-    with reading(config_path) as hall:
-        state = overview(hall, with_actions=as_json)
+    with reading(config_path) as games:
+        state = overview(games, with_actions=as_json)
     if as_json:
         click.echo(json.dumps(state))
         return
     # Owners often play, so the plain form shows no more of a game than its list does.
     for title, chronicle in state["chronicles"].items():
         click.echo(f"{click.style(title, bold=True)}  {chronicle['clock']}  {chronicle['scene']}".rstrip())
-        if chronicle["drafts"]:
-            click.echo("  A draft awaits approval.")
-        elif chronicle["awaited"]:
+        if chronicle["awaited"]:  # A draft all the same may come of a secret action.
             click.echo(f"  Waiting for {', '.join(chronicle['awaited'])}.")
+        elif chronicle["drafts"]:
+            click.echo("  A draft awaits approval.")
         else:
             click.echo("  Nobody is awaited.")
         if chronicle["paused"] or chronicle["deadline"]:

@@ -21,12 +21,12 @@ def log(config_path: Path, parked: bool, last: int | None) -> None:
         words = f"{number:>7}  {when}  {state:<7}  {address or '-'}  {fate}"
         click.echo("".join(filter(str.isprintable, words)))  # An address may hold a terminal's escape codes.
 
-    with reading(config_path) as hall:
-        for mail in hall.records.inbox.log(parked, last):
+    with reading(config_path) as games:
+        for mail in games.records.inbox.log(parked, last):
             line(str(mail.id), mail.arrived, mail.state, mail.author, mail.fate)
-        for letter in hall.records.outbox.in_state(LetterState.PARKED):
+        for letter in games.records.outbox.in_state(LetterState.PARKED):
             line("letter", letter.written, letter.state, f"to {letter.recipient}", letter.fate)
-        for letter in [] if parked else hall.records.outbox.in_state(LetterState.UNSENT):
+        for letter in [] if parked else games.records.outbox.in_state(LetterState.UNSENT):
             line("letter", letter.written, letter.state, f"to {letter.recipient}", letter.fate)
 
 

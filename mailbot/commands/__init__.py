@@ -1,1 +1,4 @@
-"""Commands by mail. `catalogue` lists them all; `script` reads them, and `running` carries them out."""
+"""Commands by mail. `script` parts a mail into lines, `steps` reads each into a value, `running` does them all or none.
+
+`catalogue` is the table of commands, and each family has a file of handlers.
+"""

@@ -1,113 +1,129 @@
 """The storyteller's last word: the story, the draft, and what is posted to the list."""
 
-from engine import Mistake
-from engine.gametime import write_stamp
-from engine.names import listed
 from mailbot.commands.call import Call
-from mailbot.commands.quoting import check_story
-from mailbot.store.game import Bench
-from mailbot.store.rows import PageKind, Record
-from mailbot.table import publishing
-from mailbot.table.names import hidden_names_in
-from mailbot.table.proposals import Proposal, propose
+from mailbot.commands.command import Said
+from mailbot.commands.vetting import vet_story
+from mailbot.play import publishing, visibility
+from mailbot.play.actions import Proof
+from mailbot.play.events import Announced
+from mailbot.play.phrases import Phrase, Refusal, say
+from mailbot.play.proposal import Proposal
+from mailbot.play.resolving import propose
+from mailbot.play.story import Narration, PageKind
+from mailbot.play.turn import Turn
 
 
-def approve(call: Call) -> str:
-    draft = _seen_draft(call).draft
-    proposal = propose(call.table, call.bench)
-    if not draft or proposal.gist != draft.gist:
-        raise Mistake(
-            "Not published: your rulings change a verdict or a sheet, so a new draft follows. "
-            "To publish without seeing it first, write: approve anyway"
-        )
-    story = proposal.bench.narration
-    if draft.stale and story != call.origin.about.narration and (named := hidden_names_in(call.table, story)):
-        raise Mistake(
-            f"Not published: the story names {listed(named)}, still hidden. If you mean to, approve the new draft."
-        )
-    return _publish(call, proposal)
+class Withheld(Exception):
+    """`approve` brings a draft instead. That is no mistake: the rest of the mail is kept, or waits."""
+
+    def __init__(self, why: Phrase) -> None:
+        self.why = why
 
 
-def approve_anyway(call: Call) -> str:
-    if not (call.reopened and call.origin.about.revision):
-        _seen_draft(call)
-    return _publish(call, propose(call.table, call.bench))
+def approve(call: Call, anyway: bool = False) -> Said:
+    turn = call.turn
+    if not (call.origin.context.digest or turn.draft or turn.retcon or turn.id in call.drafts_wanted):
+        raise Refusal("no_draft_to_approve")
+    proposal = propose(call.chronicle, turn)
+    if why := _objection(call, turn, proposal, anyway):
+        call.drafts_wanted.add(turn.id)
+        raise Withheld(why)
+    publish(call, turn, proposal)
+    yield say("published", stamp=proposal.start, clock=call.scene.clock)
 
 
-def _seen_draft(call: Call) -> Bench:
-    bench = call.bench
-    if call.fresh:
-        return bench
-    if call.reopened:
-        raise Mistake("Not published: you have not seen the draft of this retcon yet. It follows.")
-    if call.origin.about.revision:
-        newer = bench.draft and (not bench.draft.stale or bench.wanted)
-        advice = (
-            "Reply to the newest one." if newer else "A new one follows once the posts settle. For it now, write: draft"
-        )
-        raise Mistake(f"Not published: the turn has changed since that draft. {advice}")
-    if bench.draft:
-        raise Mistake("Not published: only a reply to the draft itself can approve it. The current one follows.")
-    raise Mistake("There is no draft to approve. To stop waiting for the players, write: draft")
+def approve_anyway(call: Call) -> Said:
+    return approve(call, anyway=True)
 
 
-def _publish(call: Call, proposal: Proposal) -> str:
-    publishing.publish(call.table, proposal, call.person, call.bulletin)
-    call.turn_to_open_slot()
-    return (
-        f"{write_stamp(proposal.start)} is posted to the list. The open turn is {write_stamp(call.table.game.clock)}."
-    )
+def publish(call: Call, turn: Turn, proposal: Proposal) -> None:
+    call.chronicle.emit(*turn.keep_waiting((), call.taken_up))
+    publishing.publish(call.chronicle, turn, proposal, call.person)
+    call.focus, call.unexcused = None, False
 
 
-def narrate(call: Call, text: str) -> str:
-    bench = call.bench
+def _objection(call: Call, turn: Turn, today: Proposal, anyway: bool) -> Phrase | None:
+    """Approval is of a text: the draft's, which is the turn as it was before this mail, plus this mail's narration."""
+    seen, digest = call.before.get(turn.id), call.origin.context.digest
+    if turn.id in call.reopened:
+        if not (anyway and digest):
+            return say("retcon_is_unseen")
+    elif not (digest and call.answers_this_turn):
+        return say("not_a_reply_to_the_draft")
+    elif not (seen and turn.draft and seen.is_shown_by(digest)):
+        return say("draft_is_stale")
+    if seen and today.play != seen.play and (call.unexcused or not anyway):
+        return say("more_than_rulings") if call.unexcused else say("rulings_change_the_turn")
+    shown = seen if turn.id not in call.reopened else None
+    doubts = {doubt.words for doubt in today.doubts} - {doubt.words for doubt in (shown.doubts if shown else ())}
+    if doubts or today.narration.left_out not in ("", shown and shown.narration.left_out):
+        return say("story_is_in_doubt")
+    return say("story_is_carried_over") if call.origin.must_preview else None
+
+
+def narrate(call: Call, text: str, whole: bool) -> Said:
+    turn = call.turn
     if not text:
-        return "There is no text below it, so the story is as it was."
-    check_story(call, text)
-    removed = text.lower() == "none"
-    bench.narration, bench.narration_proven, bench.by_hand = "" if removed else text, not removed, None
-    call.table.redraft(bench)
-    return "The story is removed." if removed else f"Kept as the turn's story: {_length(text)}."
-
-
-def announce(call: Call, text: str) -> str:
-    if not text:
-        raise Mistake("There is no text below it to announce.")
-    check_story(call, text)
-    table = call.table
-    publishing.add_page(table, PageKind.ANNOUNCEMENT, Record(table.game.scene, text))
-    call.announce(table.game.scene or "From the storyteller", text)
-    named = hidden_names_in(table, text)
-    return f"Posted to the list: {_length(text)}." + (f" It names {listed(named)}, still hidden." if named else "")
-
-
-def _length(text: str) -> str:
-    count = len(text.split())
-    return f"{count} word{'s' * (count != 1)}"
-
-
-def draft(call: Call) -> str:
-    if not call.retcon or call.decided:
-        call.turn_to_open_slot()
-    bench = call.bench
-    if bench.draft and not bench.draft.stale:
-        call.resend = True
+        yield say("no_story_below")
+    elif text.lower() == "none":
+        call.chronicle.emit(*turn.narrate(Narration()))
+        yield say("story_removed")
     else:
-        bench.called = True
-        call.table.redraft(bench)
-    return "The draft follows."
+        story = vet_story(call, text, whole)
+        call.chronicle.emit(*turn.narrate(Narration(story.text, story.left_out, Proof.KEY)))
+        turn.note_quotes(doubt.words for doubt in story.quoted)
+        yield say("story_kept", text=story.text)
+        if story.left_out:
+            yield say("part_left_out", text=story.left_out)
 
 
-def discard(call: Call) -> str:
-    game, bench = call.table.game, call.bench
-    call.fresh = False
-    if call.retcon and call.slot:
-        del game.retcons[call.slot]
-        return f"The retcon is dropped, and {write_stamp(call.slot)} stands as it was published."
-    if bench == Bench():
-        raise Mistake("There is no draft to discard.")
-    game.bench = Bench()
-    call.table.stir()
-    return (
-        "The draft is dropped, with its rulings and story. The actions stand, and a clean draft comes when they are in."
-    )
+def announce(call: Call, text: str, whole: bool) -> Said:
+    story = vet_story(call, text, whole)
+    if not story.text:
+        raise Refusal("announcement_is_a_command") if text else Refusal("nothing_to_announce")
+    call.left_out += story.left_out
+    call.quoted += story.quoted
+    call.chronicle.add_page(PageKind.ANNOUNCEMENT, call.scene, visibility.EVERYONE, story.text)
+    call.scene.restart_deadline(call.game.now)
+    call.chronicle.emit(Announced(story.text))
+    yield say("announced", text=story.text)
+    if story.left_out:
+        yield say("dropped_left_out", text=story.left_out)
+
+
+def draft(call: Call) -> Said:
+    """It changes no story, so in reply to a turn that is over it is for the open one."""
+    turn = call.live_turn or call.scene.turn
+    if not turn.draft:
+        turn.call()
+    call.drafts_wanted.add(turn.id)
+    yield say("draft_follows", stamp=turn.start)
+
+
+def discard(call: Call) -> Said:
+    turn = call.turn
+    if not (turn.retcon or turn.has_work):
+        raise Refusal("no_draft_to_discard")
+    call.chronicle.emit(*turn.discard(call.game.now))
+    if turn.retcon:
+        del call.chronicle.retcons[turn.id]
+        yield say("retcon_discarded", stamp=turn.start)
+    else:
+        yield say("draft_discarded", stamp=turn.start)
+
+
+def fix(call: Call, number: int, text: str) -> Said:
+    """One of the lines that a draft shows waiting. The lines of a kept mail are mended before anything is run."""
+    if not call.origin.context.digest or not (lines := list(call.turn.waiting)):
+        raise Refusal("nothing_to_fix")
+    shown = call.before[call.turn.id].waiting
+    if not 1 <= number <= len(shown) or shown[number - 1] not in lines:
+        raise Refusal("no_such_line", number=number, count=len(shown))
+    at = lines.index(shown[number - 1])
+    lines[at : at + 1] = [] if is_none(text) else [text]
+    call.chronicle.emit(*call.turn.keep_waiting(lines))
+    yield say("waiting_line_dropped") if is_none(text) else say("waiting_line_mended")
+
+
+def is_none(text: str) -> bool:
+    return text.strip(" .!").lower() == "none"

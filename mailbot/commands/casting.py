@@ -1,103 +1,113 @@
 """The storytellers' commands for the cast and its sheets."""
 
-import re
-
-from engine import Mistake
-from engine.names import find, plain
 from engine.sheets import Change
-from mailbot.commands.call import Call
-from mailbot.letters.views import Card, Kind
-from mailbot.table import cast, holding, ledger, pages
-
-_RATING = re.compile(r"\s*(?:and )?(?P<name>[^\W\d_][^,;\d:=()]{0,80}?)\s*[:=(]?\s*(?P<dots>\d{1,6})\)?[\s,;.]*")
-
-
-def read_ratings(text: str) -> dict[str, int]:
-    """Read `Strength 3, Brawl 2`."""
-    ratings: dict[str, int] = {}
-    text, at = plain(text).strip(), 0
-    while at < len(text):
-        found = _RATING.match(text, at)
-        if not found:
-            raise Mistake(
-                f'"{re.split("[,;]", text[at:])[0][:60]}" needs a name and a number, as in: Strength 3, Brawl 2'
-            )
-        if find(found["name"], ratings):
-            raise Mistake(f"{found['name']} is given twice.")
-        ratings[found["name"]], at = int(found["dots"]), found.end()
-    return ratings
+from mailbot import holding
+from mailbot.commands.call import Call, split_name
+from mailbot.commands.command import Said
+from mailbot.config.values import address as read_address
+from mailbot.letters import pages
+from mailbot.play import casting
+from mailbot.play.cast import Character
+from mailbot.play.events import Notice
+from mailbot.play.phrases import Refusal, say
+from mailbot.play.slots import Lineup
 
 
-def set_sheet(call: Call, name: str, number: str) -> str:
-    table = call.table
-    typed, what = call.split_name(name)
-    character, before = call.character(typed), table.game.sheets
+def set_sheet(call: Call, name_and_rest: str, number: int) -> Said:
+    chronicle = call.chronicle
+    typed, what = split_name(name_and_rest, call.cast)
+    character = call.character(typed)
     if not what:
-        raise Mistake(f"Say what to set, as in: set {character.name} ap {number}")
-    effect = table.rules.amend(character.name, before[character.name], what.rstrip(":"), int(number))
-    ledger.enter(table, "set", [effect])
-    table.redraft()
+        raise Refusal("set_what", name=character.name, number=number)
+    sheet = chronicle.sheets[character.id]
+    effect = chronicle.rules.amend(character.name, sheet, what.rstrip(":"), number)
+    chronicle.ledger.enter("set", Lineup([character], call.scene.surroundings).for_ledger([effect]))
     if effect.change is Change.DROP:
-        return f"{character.name} no longer has {effect.name}."
-    was = before[character.name][effect.section].get(effect.name)
-    was_words = f"new among the {effect.section}" if was is None else f"was {was}"
-    return f"{character.name}: {effect.name} is {effect.amount} ({was_words})."
+        yield say("rating_dropped", name=character.name, what=effect.name)
+    elif (was := sheet[effect.section].get(effect.name)) is None:
+        yield say("rating_added", name=character.name, what=effect.name, number=effect.amount, section=effect.section)
+    else:
+        yield say("rating_set", name=character.name, what=effect.name, number=effect.amount, was=was)
 
 
-def add(call: Call, name: str, address: str | None, text: str) -> str:
-    table = call.table
-    player = cast.check_address(table, address) if address else None
-    character = cast.add(table, name, *table.rules.sort_ratings(read_ratings(text)), player)
-    call.cards.append(pages.sheet_card(table, character.name))
-    return f"{character.name} joins the scene, " + (f"played by {player}." if player else "as an NPC.")
+def add(call: Call, newcomer: str, address: str | None, ratings: dict[str, int]) -> Said:
+    chronicle, player = call.chronicle, address and _personal(call, address)
+    character = enrol(call, newcomer, ratings)
+    call.answer.cards.append(pages.sheet_card(chronicle.rules, character.name, chronicle.sheets[character.id]))
+    if player:
+        character.npc = False
+        casting.hand_over(chronicle, character, chronicle.cast.seat(player))
+        yield say("player_added", name=character.name, address=player)
+    else:
+        yield say("npc_added", name=character.name)
 
 
-def remove(call: Call, name: str) -> str:
+def enrol(call: Call, name: str, ratings: dict[str, int]) -> Character:
+    """One who is added during a retcon was there at the time."""
+    character = casting.add(call.chronicle, call.scene, name, *call.chronicle.rules.sort_ratings(ratings))
+    if (turn := call.live_turn) and turn.retcon and character in call.turn_cast:
+        turn.bring_in(character)
+    return character
+
+
+def remove(call: Call, name: str) -> Said:
     character = call.character(name)
-    cast.remove(call.table, character)
-    return f"{character.name} leaves the cast."
+    casting.remove(call.chronicle, character)
+    yield say("removed", name=character.name)
 
 
-def give(call: Call, name: str, address: str) -> str:
-    table, character = call.table, call.character(name)
-    player = (
-        call.person if address.lower() == "me" else cast.seat(table, cast.check_address(table, address.rstrip(".")))
-    )
+def give(call: Call, name: str, address: str) -> Said:
+    chronicle, character = call.chronicle, call.character(name)
+    player = call.person if address.lower() == "me" else chronicle.cast.seat(_personal(call, address))
     if character.npc and player.storyteller:
-        cast.hand_over(table, character, None)
-        return f"{character.name} is the storytellers' NPC now."
+        casting.hand_over(chronicle, character, None)
+        yield say("taken_over", name=character.name)
+        return
     # An NPC that was nobody's becomes a player's own character, unless it has to stay hidden.
     character.npc = character.npc and (character.hidden or character.player is not None)
-    cast.hand_over(table, character, player)
-    return f"{character.name} is played by {player.address} now."
+    casting.hand_over(chronicle, character, player)
+    yield say("given", name=character.name, address=player.address)
 
 
-def hide(call: Call, name: str) -> str:
+def hide(call: Call, name: str) -> Said:
     character = call.character(name)
     if not character.npc:
-        raise Mistake(f"Only an NPC can be hidden, and {character.name} is a player's character.")
-    character.hidden = True
-    call.table.redraft()
-    return f"{character.name} is hidden: its actions are secret, and to players its name is unknown."
+        raise Refusal("only_npcs_hide", name=character.name)
+    _set_hidden(call, character, True)
+    yield say("hidden", name=character.name)
 
 
-def show(call: Call, name: str) -> str:
+def show(call: Call, name: str) -> Said:
     character = call.character(name)
-    character.hidden = False
-    call.table.redraft()
-    return f"{character.name} is no longer hidden."
+    _set_hidden(call, character, False)
+    yield say("shown", name=character.name)
 
 
-def address(call: Call, name: str, address: str) -> str:
-    table, address = call.table, cast.check_address(call.table, address.rstrip("."))
-    person = call.person if name.lower() == "me" else table.player_of(call.character(name))
+def _set_hidden(call: Call, character: Character, hidden: bool) -> None:
+    """A retcon keeps the visibility of its turn, but for someone who is only now being written into it."""
+    character.hidden = hidden
+    for turn in call.chronicle.retcons.values():
+        if all(each.id != character.id for each in call.chronicle.archive.pages.get(turn.past.page).setup.cast):
+            turn.recast(character)
+
+
+def address(call: Call, name: str, address: str) -> Said:
+    cast, address = call.chronicle.cast, _personal(call, address)
+    person = call.person if name.lower() == "me" else cast.player_of(call.character(name))
     if person is None:
-        raise Mistake(f"That character has no player. To give it one, write: give {name} to {address}")
-    if other := table.person_at(address):
-        raise Mistake(f"{address} is at the table already, as {table.name_of(other)}.")
+        raise Refusal("has_no_player", name=name, address=address)
+    if other := cast.person_at(address):
+        raise Refusal("address_is_taken", address=address, who=cast.title_of(other))
     person.addresses.append(address)
-    text = f"Mail from {address} now counts as yours. Letters still come here."
     if person != call.person:
-        table.write(person, Kind.NOTICE, "Another address of yours", Card(text=(text,)))
-    taken = holding.take_in_posts(table, person, address)
-    return f"{address} now counts as {person.address}." + (" What it had posted counts too." if taken else "")
+        call.chronicle.emit(Notice((person,), say("new_address_subject"), say("new_address", address=address)))
+    yield say("address_added", address=address, first=person.address)
+    if holding.take_in_posts(call.game, person, address):
+        yield say("its_posts_count")
+
+
+def _personal(call: Call, typed: str) -> str:
+    address = read_address(typed.rstrip("."))
+    if address == call.game.mail.bot or address in call.game.directory.lists:
+        raise Refusal("not_a_persons_address", address=address)
+    return address

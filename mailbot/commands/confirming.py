@@ -1,113 +1,153 @@
 """`confirm` and `not me`: accepting or voiding what the letter replied to describes."""
 
-from msgspec.structs import replace
+from collections.abc import Sequence
 
-from engine import Mistake
-from engine.gametime import write_stamp
+from mailbot import holding
 from mailbot.commands.call import Call
-from mailbot.store.rows import Action, ActionState, Held, HeldKind, Matter
-from mailbot.table import actions, holding, receipts, requests
+from mailbot.commands.command import Said
+from mailbot.letters import receipts
+from mailbot.letters.slips import Item, ItemKind
+from mailbot.play import posting, requests, visibility
+from mailbot.play.actions import Action, ActionState, Proof
+from mailbot.play.cast import CharacterId
+from mailbot.play.phrases import Refusal, say
+from mailbot.play.story import Narration
+from mailbot.store.rows import HeldPost, KeptFor, PostKind
 
 
-def confirm(call: Call, name: str | None) -> str:
+def confirm(call: Call, name: str | None) -> Said:
     """After `confirm` may come the number of one item, `public` or `secret`, or the character that a reply was for."""
-    number, choice = (name, None) if name and name.isdecimal() else (None, name)
-    results = []
-    for item in _described(call, number):
-        if isinstance(item, Action):
-            results += [_move_to_open_slot(call, item)] if _is_late(call, item) else []
-        elif (held := _newest(call, item)) and held.kind != HeldKind.OLD_NARRATION:
-            results.append(_accept(call, held, choice))
-    if not results:
-        raise Mistake("Nothing in that letter is waiting to be confirmed.")
-    return " ".join(results)
+    if call.origin.context.digest:
+        return _put_back(call)
+    number, choice = (int(name[:9]), None) if name and name.isdecimal() else (None, name)
+    if said := [phrase for item in _described(call, number) for phrase in _confirm(call, item, choice)]:
+        return said
+    raise Refusal("nothing_to_confirm")
 
 
-def not_me(call: Call, number: str | None) -> str:
-    table, results, played = call.table, [], []
-    for item in reversed(_described(call, number)):
-        if isinstance(item, Held) and item.open:
-            table.records.held.close(item)
-            if item.kind == HeldKind.OLD_NARRATION:
-                holding.restore_narration(table, item.matter)
-            results.append("It is void.")
-        elif isinstance(item, Action) and item.state == ActionState.RESOLVED:
-            played.append(item)
-        elif isinstance(item, Action) and item.state != ActionState.VOID:
-            results.append(f"{item.character}'s action for {write_stamp(item.stamp)} is void.")
-            if restored := actions.void(table, item):
-                results.append("The one before it stands again.")
-                call.cards.append(receipts.describe(table, restored, reader=call.person))
-                if restored.author == call.person.id:
-                    call.actions.append(restored.id)
-    too_late = [f"{write_stamp(each.stamp)} is resolved. Ask for a retcon with: request TEXT" for each in played]
-    if not results:
-        raise Mistake(" ".join(too_late) or "That letter describes nothing that can still be voided.")
-    return " ".join(results + too_late)
+def not_me(call: Call, number: int | None) -> Said:
+    if said := [phrase for item in reversed(_described(call, number)) for phrase in _void(call, item)]:
+        return said
+    resolved = [each for each in _own_actions(call, _described(call, number)) if each.state == ActionState.RESOLVED]
+    raise Refusal("too_late_to_void", stamp=resolved[0].stamp) if resolved else Refusal("nothing_to_void")
 
 
-def _described(call: Call, number: str | None) -> list[Action | Held]:
-    records, about = call.table.records, call.origin.about
-    own = {character.name for character in call.table.controlled_by(call.person)}
-    items: list[Action | Held] = [*records.actions.each(about.actions), *records.held.each(about.held)]
-    if not items:
-        raise Mistake("This works only in reply to a letter that describes a mail of yours, and that one does not.")
-    if number is not None:
-        if not 1 <= int(number[:9]) <= len(items):
-            raise Mistake(f"That letter describes {len(items)}.")
-        items = [items[int(number) - 1]]
-    return [item for item in items if isinstance(item, Held) or item.character in own]
+def _described(call: Call, number: int | None) -> Sequence[Item]:
+    if not (items := call.origin.context.items):
+        raise Refusal("describes_nothing")
+    if number is not None and not 1 <= number <= len(items):
+        raise Refusal("describes_fewer", count=len(items))
+    return items if number is None else [items[number - 1]]
 
 
-def _newest(call: Call, held: Held) -> Held | None:
-    """A hint comes once in a slot, and stands for its reader's newest reply."""
-    if held.kind == HeldKind.REPLY:
-        replies = call.table.records.held.waiting(call.table.name, HeldKind.REPLY, sender=held.sender)
-        return replies[-1] if replies else None
-    return held if held.open else None
+def _own_actions(call: Call, items: Sequence[Item]) -> list[Action]:
+    """A character may have changed hands since the letter."""
+    cast, actions = call.chronicle.cast, call.game.records.actions
+    described = actions.each(item.id for item in items if item.kind == ItemKind.ACTION)
+    return [each for each in described if visibility.sees_sheet(call.person, cast[each.character])]
 
 
-def _accept(call: Call, held: Held, choice: str | None) -> str:
-    table, matter = call.table, held.matter
-    if held.kind == HeldKind.COMMANDS:
-        table.records.held.close(held)
-        call.confirmed.append(held)
-        return "Confirmed."
-    if held.kind == HeldKind.NARRATION:
-        if not call.person.storyteller:
-            raise Mistake("Only a storyteller can do that.")
-        holding.narrate_by_hand(table, matter, proven=True)
-        table.records.held.close(held)
-        return "It is proposed as that turn's story. A draft follows."
-    secret = {"public": False, "secret": True}.get((choice or "").lower())
-    character = call.character(choice if choice and secret is None else matter.character or None)
+def _put_back(call: Call) -> Said:
+    """What a preview had left out of the story."""
+    turn, seen = call.turn, call.before.get(call.turn.id)
+    if not turn.narration.left_out:
+        raise Refusal("nothing_left_out")
+    if not (seen and seen.is_shown_by(call.origin.context.digest)):
+        raise Refusal("preview_is_stale")
+    turn.put_back()
+    yield say("put_back")
+
+
+def _confirm(call: Call, item: Item, choice: str | None) -> Said:
+    records = call.game.records
+    match item.kind:
+        case ItemKind.ACTION:
+            for action in _own_actions(call, [item]):
+                if action.state == ActionState.LATE and action.stamp < posting.scene_of(call.chronicle, action).clock:
+                    yield from _move_to_open_turn(call, action)
+        case ItemKind.HELD_POST if post := _newest(call, records.held_posts.get(item.id)):
+            records.held_posts.close(post)
+            yield from _accept_story(call, post) if post.kind == PostKind.STORY else _accept_action(call, post, choice)
+        case ItemKind.KEPT_MAIL if (mail := records.kept_mail.get(item.id)).open and mail.reason == KeptFor.CONFIRMING:
+            records.kept_mail.close(mail)
+            call.confirmed.append(mail.id)
+            yield say("confirmed")
+
+
+def _void(call: Call, item: Item) -> Said:
+    records, chronicle = call.game.records, call.chronicle
+    match item.kind:
+        case ItemKind.ACTION:
+            for action in _own_actions(call, [item]):
+                yield from _void_action(call, action)
+        case ItemKind.HELD_POST if (post := records.held_posts.get(item.id)).open:
+            records.held_posts.close(post)
+            yield say("voided")
+        case ItemKind.KEPT_MAIL if (mail := records.kept_mail.get(item.id)).open:
+            records.kept_mail.close(mail)
+            yield from [say("voided")] * (mail.reason != KeptFor.MENDING or len(call.origin.context.items) == 1)
+        case ItemKind.STORY if any([turn.disown_story(item.id, chronicle.now) for turn in chronicle.turns()]):  # noqa: C419
+            yield say("voided")
+
+
+def _void_action(call: Call, action: Action) -> Said:
+    if action.state in (ActionState.VOID, ActionState.RESOLVED):
+        return
+    yield say("action_voided", action=posting.describe(call.chronicle, action))
+    if restored := posting.void(call.chronicle, action):
+        call.answer.cards.append(receipts.describe(call.chronicle, restored, call.person))
+        call.described += [restored.id] * (restored.author == call.person.id)
+        yield say("earlier_one_stands")
+
+
+def _newest(call: Call, post: HeldPost) -> HeldPost | None:
+    """A hint comes once in a turn, and stands for its reader's newest reply."""
+    if post.kind == PostKind.REPLY:
+        return next(
+            reversed(call.game.records.held_posts.waiting(call.game.id, PostKind.REPLY, sender=post.sender)), None
+        )
+    return post if post.open else None
+
+
+def _accept_story(call: Call, post: HeldPost) -> Said:
+    if not call.person.storyteller:
+        raise Refusal("storytellers_only")
+    story = Narration(post.text, proof=Proof.KEY, by_hand=post.stamp, mail=post.mail)
+    turn = holding.narrate_by_hand(call.chronicle, call.person, story)
+    call.drafts_wanted.add(turn.id)
+    yield say("story_proposed", stamp=turn.start)
+
+
+def _accept_action(call: Call, post: HeldPost, choice: str | None) -> Said:
+    chronicle, secret = call.chronicle, {"public": False, "secret": True}.get((choice or "").lower())
+    meant = chronicle.cast[CharacterId(post.character)].name if post.character else None
+    character = call.character(choice if choice and secret is None else meant)
     # What has been on the list cannot be made secret.
-    matter = replace(matter, character=character.name, secret=matter.secret and secret is not False)
-    action = actions.compose(table, call.person, matter, held.mail, proven=True)
-    table.records.held.close(held)
-    from_this_turn = not matter.stamp and matter.about and matter.about.slot == table.game.clock
-    if not from_this_turn and any(rival.mail > held.mail for rival in actions.rivals(table, action)):
-        return f"A newer action for {character.name} has come since, and stands."
+    secret = post.secret and secret is not False
+    action = posting.compose(chronicle, call.person, character, post.text, Proof.KEY, post.mail, post.stamp, secret)
+    from_this_turn = not post.stamp and post.turn == chronicle.scene_of(character).turn.id
+    if not from_this_turn and any(rival.mail > post.mail for rival in posting.rivals(chronicle, action)):
+        return [say("newer_action_stands", name=character.name)]
     return _declare(call, action)
 
 
-def _is_late(call: Call, action: Action) -> bool:
-    return action.state == ActionState.LATE and action.stamp < call.table.game.clock
+def _move_to_open_turn(call: Call, late: Action) -> Said:
+    chronicle = call.chronicle
+    if any(late.id in turn.past.actions for turn in chronicle.retcons.values()):
+        raise Refusal("let_into_its_own_turn")
+    character = call.character(chronicle.cast[late.character].name)
+    chronicle.archive.actions.change(late, state=ActionState.WITHDRAWN)
+    requests.close(chronicle, lambda request: request.action == late.id)
+    return _declare(
+        call, posting.compose(chronicle, call.person, character, late.text, Proof.KEY, late.mail, None, late.secret)
+    )
 
 
-def _move_to_open_slot(call: Call, late: Action) -> str:
-    table = call.table
-    if any(late.id in bench.actions for bench in table.game.retcons.values()):
-        raise Mistake("The storyteller has let that action into its own turn, so it is not moved.")
-    table.records.actions.change(late, state=ActionState.WITHDRAWN)
-    requests.close_for(table, late)
-    matter = Matter(late.text, late.character, secret=late.secret)
-    return _declare(call, actions.compose(table, call.person, matter, late.mail, proven=True))
-
-
-def _declare(call: Call, action: Action) -> str:
-    actions.declare(call.table, call.person, action)
-    what = f"{action.character}'s {'secret ' if action.secret else ''}action"
-    if action.state != ActionState.STANDS:
-        return f"{what} comes too late, and has gone to the storyteller as a request."
-    return f"{what} is entered for {write_stamp(action.stamp)}."
+def _declare(call: Call, action: Action) -> Said:
+    posting.declare(call.chronicle, call.person, action)
+    what = posting.describe(call.chronicle, action)
+    yield (
+        say("action_entered", action=what)
+        if action.state == ActionState.STANDS
+        else say("action_too_late", action=what)
+    )

@@ -2,18 +2,20 @@
 
 import re
 from enum import Enum, auto
+from itertools import pairwise
 
 from engine import Mistake
 from engine.gametime import STAMP, read_duration
 from engine.lines import wrapped
+from mailbot.commands.arguments import VERDICTS
 from mailbot.commands.command import Command, Trait
 from mailbot.commands.steps import fitting, starts_like_command, tidy
-from mailbot.store.game import Character
-from mailbot.table.names import among, nearest_among
+from mailbot.play.cast import Character, among, nearest_among
 
 _END_OF_SENTENCE = tuple(".!?…\"'”’)")
 # Commands are very short, or have a colon or a number early on. Sentences have neither.
 _TERSE = re.compile(r"\S+(?: \S+){0,3}?(?::|\s[-+]?\d)|\S+(?: \S+){0,2}(?<=\w)$")
+_LONGEST_LINE = 2000
 _PRONOUNS = ("me", "us", "him", "her", "them")
 _ADDRESSED = re.compile(r"\w+ (?P<name>[^:]{1,60}):")
 
@@ -48,35 +50,53 @@ def likeness(before: str, line: str, cast: list[Character]) -> Likeness:
     return Likeness.DOUBTFUL if mistyped or (fits and not is_sentence) else Likeness.PROSE
 
 
+def command_in_story(text: str, cast: list[Character]) -> int | None:
+    """Where the first line that may be a command begins. A story's questions and pleas for help are its own."""
+    at = 0
+    for line, following in pairwise([*text.split("\n"), ""]):
+        typed = tidy(line[:_LONGEST_LINE])
+        for command, found in fitting(typed) if typed[:1] not in "\"'" else ():
+            runs_on = Trait.LOOSE in command.traits and wrapped(line, following)
+            if not (runs_on or Trait.PROSE in command.traits) and _is_certain(command, found, "", typed, cast):
+                return at
+        at += len(line) + 1
+    return None
+
+
 def _is_certain(command: Command, found: re.Match[str], before: str, typed: str, cast: list[Character]) -> bool:
     """Whether a line that has a command's form also has a real name, stamp or length where the form wants one."""
-    arguments = found.groupdict()
-    name = re.sub(r"/ ?\d+", "", arguments.get("name") or "")
+    arguments = {name: text for name, text in found.groupdict().items() if text is not None}
     stopped = typed.endswith((*_END_OF_SENTENCE, ",", ";"))
     if Trait.LOOSE in command.traits:
         return not wrapped(before, typed) and not stopped
-    if not _are_times(arguments.get("stamp"), arguments.get("span")):
+    if not _are_times(arguments.get("stamp"), arguments.get("span") or arguments.get("length")):
         return False
-    match command.verb:
-        case "dc":
-            return True
-        case "tell":  # Whatever the name, unless it is "Tell me: ...", this must not reach the list.
-            return name.lower() not in _PRONOUNS and (" " not in name or nearest_among(name, cast) is not None)
-        case "result":
-            return nearest_among(name, cast) is not None
-        case "as":
-            return bool(among(name, cast) or re.match(r"\w+: .*\w ?\+ ?\w", found["text"]))
-        case "add":
-            return re.search(r"\w \d+$", found["text"]) is not None
-        case "set" | "bonus":
-            words = name.split()
-            return any(among(" ".join(words[:count]), cast) for count in range(1, min(len(words), 8)))
+    if (names_someone := _names_someone(arguments, cast)) is not None and Trait.JARGON not in command.traits:
+        return names_someone
     # Fiction has lines such as `Back.` and `Show Ann.`, and a sentence may be wrapped before `pause`.
     if stopped and not re.search(r"[:\d]", typed):
         return False
-    if name:
-        return among(name, cast) is not None
-    return ":" in typed or command.verb == "approve" or not mid_sentence(before, typed)
+    if "name" in arguments:
+        return among(re.sub(r"/ ?\d+", "", arguments["name"]), cast) is not None
+    return ":" in typed or Trait.JARGON in command.traits or not mid_sentence(before, typed)
+
+
+def _names_someone(arguments: dict[str, str], cast: list[Character]) -> bool | None:
+    """For the commands whose names need not be exact to give them away."""
+    match arguments:
+        case {"addressee": name}:  # Whatever the name, unless it is "Tell me: ...", this must not reach the list.
+            return name.lower() not in _PRONOUNS and (" " not in name or nearest_among(name, cast) is not None)
+        case {"order": label}:
+            known = nearest_among(re.sub(r"/ ?\d+", "", label), cast) is not None
+            return known and arguments.get("verdict", "draw").lower() in VERDICTS
+        case {"actor": name, "text": text}:
+            return bool(among(name, cast) or re.match(r"\w+: .*\w ?\+ ?\w", text))
+        case {"ratings": ratings}:
+            return re.search(r"\w \d+$", ratings) is not None
+        case {"name_and_rest": text}:
+            words = re.sub(r"/ ?\d+|'s\b", "", text).split()
+            return any(among(" ".join(words[:count]), cast) for count in range(1, min(len(words), 8)))
+    return None
 
 
 def _are_times(stamp: str | None, span: str | None) -> bool:

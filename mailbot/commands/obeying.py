@@ -1,77 +1,131 @@
-"""From a person's words to their answer: at once if the mail is proven, else after they confirm it."""
+"""A mail of commands is done whole or not at all. It runs on a working copy, which stands only if every line is right.
 
-from mailbot.commands.call import Call, Origin
+Otherwise its questions are answered, whatever protects its sender is done, and the rest is kept: for `fix` if a line
+is wrong, for `confirm` if it has no key, or for `approve` if its announcement may hold something private.
+"""
+
+from dataclasses import dataclass, field, replace
+
+from msgspec.structs import replace as amend
+
+from mailbot.commands import keeping, previews
+from mailbot.commands.call import Origin, live_turn
 from mailbot.commands.command import Trait
-from mailbot.commands.running import Answer, rehearse, run
-from mailbot.commands.script import read_script
-from mailbot.commands.steps import Step
-from mailbot.letters.views import Card
-from mailbot.store.rows import About, Held, HeldKind, Matter
-from mailbot.table import drafts, holding, proposals
-from mailbot.table.table import Table
-
-_NEVER_HELD = Trait.READS | Trait.REPLIES
-
-
-def obey(table: Table, origin: Origin, steps: list[Step]) -> Answer:
-    """Run proven commands, and whatever they confirm."""
-    answer = run(table, origin, steps)
-    for held in answer.call.confirmed:
-        confirmed = _run_held(table, origin, held)
-        answer.reports += confirmed.reports
-        confirmed.call.cards[:0] = answer.call.cards
-        answer.call = confirmed.call
-    if any(step.verb == "approve" for step in steps) and not origin.about.revision:
-        answer.call.resend = True
-    return answer
+from mailbot.commands.keeping import Mail
+from mailbot.commands.running import Run
+from mailbot.commands.script import Script
+from mailbot.games import Game
+from mailbot.letters import answers, queries
+from mailbot.letters.answers import Answer, Fate, Result
+from mailbot.letters.slips import Context, Item, ItemKind
+from mailbot.letters.views import Letter
+from mailbot.play.phrases import Refusal, say
+from mailbot.store.rows import KeptFor, Line
 
 
-def send(answer: Answer) -> None:
-    call, table = answer.call, answer.call.table
-    if person := table.game.people.get(call.origin.person):
-        table.send(person, answer.letter(), answer.about())
-        follow_up(call)
+@dataclass
+class Reply:
+    """All that the sender of a mail is owed."""
+
+    answer: Answer
+    context: Context
+    # A preview or a request to confirm, which has the same context.
+    then: Letter | None = None
+    # Kept mail that this one has confirmed.
+    confirmed: list[int] = field(default_factory=list)
 
 
-def follow_up(call: Call) -> None:
-    """Send the current draft again, for whoever tried to approve without it. A stale one is made anew."""
-    if call.resend and call.person.storyteller and not call.decided and call.bench.draft:
-        if call.bench.draft.stale:
-            call.bench.wanted = True
-        else:
-            drafts.send_again(call.table, call.bench, call.person)
+def obey(game: Game, origin: Origin, script: Script, proven: bool = True) -> list[Reply]:
+    """Letters to other people are written here. Drafts are left as events, to follow the answer."""
+    try:
+        reply = _obey(game, keeping.with_kept(game, Mail(origin, script.lines)), origin.context, proven)
+    except Refusal as refusal:
+        whole = Result(1, "\n".join(line.text for line in script.lines), Fate.WRONG, [refusal.phrase])
+        reply = Reply(Answer([whole]), origin.context)
+    reply.answer.skipped = script.skipped
+    reply.context = amend(reply.context, misses=0 if script.has_commands else origin.context.misses + 1)
+    confirmed = [_obey(game, keeping.confirmed(game, id), origin.context, True) for id in reply.confirmed]
+    # "Confirmed" alone is not worth a letter of its own.
+    return confirmed if confirmed and len(script.lines) == 1 and not script.skipped else [reply, *confirmed]
 
 
-def consider(table: Table, origin: Origin, steps: list[Step], text: str) -> bool:
-    """For mail with no key: answer what only reads, and hold what would change anything. Returns whether it did."""
-    harmless = [step for step in steps if step.has(_NEVER_HELD)]
-    others = [step for step in steps if step not in harmless]
-    rehearsal = rehearse(table, origin, others).reports if others else []
-    if all(report.wrong for report in rehearsal):
-        answer = obey(table, origin, harmless)
-        answer.reports += rehearsal
-        send(answer)
-        return False
-    if harmless:
-        send(obey(table, origin, harmless))
-    person = table.game.people[origin.person]
-    seen = drafts.about(proposals.propose(table, table.game.bench), revision=None)
-    about = holding.hold(table, person, HeldKind.COMMANDS, Matter(text, about=seen), origin.mail)
-    cards = [Card("What they would do", reports=tuple(rehearsal))]
-    cards += [Card(story=step.text) for step in others if step.text not in step.line]
-    holding.ask_to_confirm(
-        table, person, about, "Commands came in your name, without a key, and are not done yet.", *cards
-    )
-    return True
+def send(game: Game, person: int, replies: list[Reply]) -> None:
+    reader = game.chronicle.cast.people.get(person)
+    for reply in replies:
+        if reader and (reply.answer.results or not reply.then):
+            game.send(reader, answers.letter(reply.answer), reply.context)
+        if reader and reply.then:
+            game.send(reader, reply.then, reply.context)
+    game.write_letters()
 
 
-def _run_held(table: Table, confirming: Origin, held: Held) -> Answer:
-    about = held.matter.about or About()
-    origin = Origin(confirming.person, about, held.mail)
-    steps = read_script(table, table.game.people[origin.person], held.matter.text)
-    steps = [step for step in steps if not step.has(_NEVER_HELD)]
-    if about.slot != table.game.clock and not any(step.verb == "retcon" for step in steps):
-        for step in steps:
-            if step.has(Trait.SLOTTED):
-                step.fault = "The turn that this was sent for is over, so it was not done."
-    return run(table, origin, steps)
+def _obey(game: Game, mail: Mail, replied_to: Context, proven: bool) -> Reply:
+    steps = keeping.steps_of(game, mail)
+    if all(step.has(Trait.READS) for step in steps) and not mail.source:
+        run = Run.through(game, mail, steps)
+        return _refused(run, replied_to) if run.call.answer.wrong else _done(run)
+    # With no key, there is no letter for `approve` or `confirm` to act on.
+    proven = proven or all(step.has(Trait.READS | Trait.REPLIES) for step in steps)
+    last_page = game.records.pages.last_id()
+    with game.trial() as undo:
+        run = Run.through(game, mail, steps)
+        right = proven and not any(result.fate is Fate.WRONG for result in run.call.answer.results)
+        preview = previews.preview_of(run.call, steps, last_page) if right else None
+        if right and not preview:
+            keeping.settle(game, mail, run.call.answer, run.changes_anything, run.announces)
+            return _done(run)
+        undo()
+    return _held_back(game, mail._replace(lines=run.lines), run, replied_to, proven, preview)
+
+
+def _done(run: Run) -> Reply:
+    run.finish()
+    call = run.call
+    # A reply to the answer carries on with the same retcon.
+    retcon = call.focus if call.focus and call.focus.retcon and call.chronicle.turn(call.focus.id or 0) else None
+    items = tuple(Item(ItemKind.ACTION, id) for id in call.described)
+    return Reply(call.answer, Context(retcon, items=items, revealing=bool(call.answer.cards)), None, call.confirmed)
+
+
+def _held_back(
+    game: Game, mail: Mail, tried: Run, replied_to: Context, proven: bool, preview: previews.Preview | None
+) -> Reply:
+    run = Run.through(game, mail, tried.spared(proven))
+    answer = run.call.answer
+    answer.results = [result for result in answer.results if result.fate is Fate.DONE]
+    reply, done = _done(run), {result.number for result in answer.results}
+    rest = [result for result in tried.call.answer.results if result.number not in done]
+    mail = mail._replace(lines=[Line("") if number in done else line for number, line in enumerate(mail.lines, 1)])
+    if any(result.fate is Fate.WRONG for result in rest):
+        joins = keeping.joins(keeping.steps_of(game, mail))
+        answer.results += [_unmended(result, joins.get(result.number)) for result in rest]
+        # Whoever mends a mail that had no key owns all of it, and so has to see all of it.
+        answer.cards += [] if proven else answers.in_full(rest)
+        answer.kept = True
+        return _refused(run, replied_to, keeping.keep(game, mail, KeptFor.MENDING))
+    if preview:
+        answer.results += [replace(result, fate=Fate.WAITS, said=[say("waits_for_preview")]) for result in rest]
+        keeping.settle(game, mail, answer, changes=False, announces=True)
+        kept, words = keeping.keep(game, mail, KeptFor.PREVIEW, preview.digest), "\n".join(x.text for x in mail.lines)
+        return replace(reply, context=Context(items=(kept,), own_words=words), then=preview.letter)
+    context = amend(reply.context, items=(keeping.keep(game, mail, KeptFor.CONFIRMING),))
+    return Reply(answer, context, queries.please_confirm(say("commands_without_key"), *answers.unproven(rest)))
+
+
+def _unmended(result: Result, continues: int | None) -> Result:
+    if result.fate is not Fate.WRONG:
+        return replace(result, fate=Fate.WAITS, said=[say("waits_for_fix")])
+    return replace(result, said=[*result.said, say("may_be_more_text", number=continues)]) if continues else result
+
+
+def _refused(run: Run, replied_to: Context, *kept: Item) -> Reply:
+    """A reply to a refusal means what a reply to the first letter would, so the mail can simply be sent again."""
+    call, answer = run.call, run.call.answer
+    earlier = keeping.described(call.game, replied_to, KeptFor.MENDING) if kept else None
+    items = [item for item in replied_to.items if not earlier or item != Item(ItemKind.KEPT_MAIL, earlier.id)]
+    # If that letter's turn is over, the refusal has said that a reply to it is about the open one.
+    over = not live_turn(call.chronicle, call.person, replied_to.turn) and not call.later_turn
+    words = "\n".join([replied_to.own_words, *(line.text for line in run.lines)]) if answer.cards else ""
+    context = Context() if over else replied_to
+    context = amend(context, items=(*items, *kept), own_words=words, revealing=bool(answer.cards))
+    return Reply(answer, context, None, call.confirmed)

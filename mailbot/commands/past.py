@@ -2,76 +2,73 @@
 
 from datetime import datetime, timedelta
 
-from engine import Mistake
-from engine.gametime import read_stamp, write_stamp
+from mailbot.commands.arguments import read_ratings
 from mailbot.commands.call import Call
-from mailbot.commands.casting import read_ratings
-from mailbot.store.rows import Held, HeldKind, PageKind, Record
-from mailbot.table import actions, cast, publishing, requests, retcons
+from mailbot.commands.casting import enrol
+from mailbot.commands.command import Said
+from mailbot.commands.playing import report_replaced
+from mailbot.play import casting, posting, requests, retcons, visibility
+from mailbot.play.actions import Action, Request
+from mailbot.play.phrases import Refusal, say
+from mailbot.play.story import PageKind
 
 
-def retcon(call: Call, stamp: str) -> str:
-    start = call.reopen(read_stamp(stamp, call.table.game.clock))
-    return f"{write_stamp(start)} is reopened, and its draft follows. Nothing changes until you approve it."
+def retcon(call: Call, stamp: datetime) -> Said:
+    yield say("reopened", stamp=call.reopen(stamp).start)
 
 
-def admit(call: Call, name: str) -> str:
-    table, character = call.table, call.character(name)
+def admit(call: Call, name: str) -> Said:
+    chronicle, character = call.chronicle, call.character(name, call.turn_cast)
 
-    def late_between(*span: datetime) -> list[Held]:
-        return [each for each in requests.late_between(table, *span) if each.matter.character == character.name]
+    def late_between(start: datetime, end: datetime) -> list[tuple[Request, Action]]:
+        return [each for each in requests.late_between(chronicle, start, end) if each[1].character == character.id]
 
-    reopened = table.records.pages.get(call.bench.page or 0) if call.retcon else None
-    late = late_between(reopened.start, reopened.end) if reopened else late_between()
+    page = chronicle.archive.pages.get(call.turn.past.page) if call.focus and call.focus.retcon else None
+    late = late_between(page.start, page.end) if page else late_between(datetime.min, datetime.max)
     if not late:
-        raise Mistake(f"{character.name} has no late action{' for that turn' if call.retcon else ''}.")
+        raise Refusal("nothing_late_in_that_turn" if page else "nothing_late", name=character.name)
     # The newest public one and the newest secret one, of the turn that the newest of all is for.
-    stamp = late[-1].matter.stamp or table.game.clock
-    page = table.records.pages.turn_at(table.name, stamp)
-    start, end = (page.start, page.end) if page else (stamp, stamp + timedelta(seconds=1))
-    chosen = {each.matter.secret: each for each in late_between(start, end)}
-    return " ".join(_let_in(call, request) for request in chosen.values())
+    stamp = late[-1][1].stamp
+    page = chronicle.turn_at(stamp)
+    span = (page.start, page.end) if page else (stamp, stamp + timedelta(seconds=1))
+    for request, action in {action.secret: (request, action) for request, action in late_between(*span)}.values():
+        yield from _let_in(call, request, action)
 
 
-def _let_in(call: Call, request: Held) -> str:
-    table = call.table
-    action = table.records.actions.get(request.matter.action or 0)
+def _let_in(call: Call, request: Request, action: Action) -> Said:
+    chronicle = call.chronicle
     call.entered.add(action.id)
-    # It changes an answered attack, or its own turn was skipped and there is nothing to retcon.
-    if not table.records.pages.turn_at(table.name, action.stamp):
-        table.records.actions.change(action, stamp=max(action.stamp, table.game.clock))
-        actions.enter(table, action)
-        table.redraft(table.game.bench)
-        requests.answer(table, request, "allowed")
-        return f"{action.character}'s action is entered for {write_stamp(action.stamp)}."
-    # The rest of a reply to another turn's draft is still about that turn.
-    elsewhere = call.origin.about.revision and not call.decided
-    start = retcons.reopen(table, action.stamp) if elsewhere else call.reopen(action.stamp)
-    retcons.put_in(table, table.game.retcons[start], action)
-    return f"{action.character}'s action is part of the retcon of {write_stamp(start)}."
+    if chronicle.turn_at(action.stamp):
+        # The rest of a reply to another turn's draft is still about that turn.
+        turn = call.reopen(action.stamp, focus=not (call.origin.context.digest and call.live_turn))
+        report_replaced(call, turn, retcons.put_in(chronicle, turn, action))
+        yield say("part_of_retcon", name=chronicle.cast[action.character].name, stamp=turn.start)
+    else:  # It changes an answered attack, or its own turn was skipped and there is nothing to retcon.
+        scene = posting.scene_of(chronicle, action)
+        chronicle.archive.actions.change(action, stamp=max(action.stamp, scene.clock))
+        report_replaced(call, scene.turn, posting.enter(chronicle, action))
+        requests.answer(chronicle, request, allowed=True)
+        yield say("action_entered", action=posting.describe(chronicle, action))
 
 
-def allow(call: Call, number: str) -> str:
-    table = call.table
-    request = requests.numbered(table, int(number))
-    matter, asker = request.matter, table.game.people[int(request.sender)]
-    if request.kind == HeldKind.LATE:
-        return _let_in(call, request)
-    if request.kind == HeldKind.NPC:
-        npc = cast.add(table, matter.character, *table.rules.sort_ratings(read_ratings(matter.text)))
-        requests.answer(table, request, "allowed")
-        cast.hand_over(table, npc, asker)
-        return f"{npc.name} joins the scene, as an NPC of {table.name_of(asker)}."
-    publishing.add_page(table, PageKind.FACT, Record(table.game.scene, matter.text, witness=asker.id))
-    requests.answer(table, request, "allowed")
-    return "Allowed, and recorded as a fact that the player and the storytellers know."
+def allow(call: Call, number: int) -> Said:
+    chronicle, request = call.chronicle, requests.numbered(call.chronicle, number)
+    asker = chronicle.cast.people[request.asker]
+    if request.action:
+        yield from _let_in(call, request, chronicle.archive.actions.get(request.action))
+        return
+    requests.answer(chronicle, request, allowed=True)
+    if request.npc:
+        casting.hand_over(chronicle, npc := enrol(call, request.npc, read_ratings(request.text)), asker)
+        yield say("players_npc_added", name=npc.name, who=chronicle.cast.title_of(asker))
+    else:
+        chronicle.add_page(PageKind.FACT, chronicle.scene_for(asker), visibility.only(asker), request.text)
+        yield say("fact_allowed")
 
 
-def deny(call: Call, number: str) -> str:
-    table = call.table
-    request = requests.numbered(table, int(number))
-    for bench in table.game.retcons.values():
-        if request.matter.action in bench.actions:
-            raise Mistake("That action is part of an open retcon. Reply discard to its draft first.")
-    requests.answer(table, request, "denied")
-    return "Denied, and the player is told."
+def deny(call: Call, number: int) -> Said:
+    request = requests.numbered(call.chronicle, number)
+    if any(request.action in turn.past.actions for turn in call.chronicle.retcons.values()):
+        raise Refusal("part_of_an_open_retcon")
+    requests.answer(call.chronicle, request, allowed=False)
+    yield say("denied")

@@ -1,122 +1,123 @@
 """Acting by command: withdrawing, standing orders, absence, and a storyteller's `as`."""
 
-from engine import Mistake
-from engine.gametime import read_duration
+from datetime import timedelta
+
 from engine.lines import MOST_ORDERS
-from engine.names import listed
+from engine.names import fold
+from mailbot.commands.approval import is_none
 from mailbot.commands.call import Call
-from mailbot.commands.quoting import check_story
-from mailbot.letters.views import Card, Kind
-from mailbot.store.game import Character
-from mailbot.store.rows import Action, ActionState, Matter
-from mailbot.table import actions, calendar, receipts, retcons, slots
+from mailbot.commands.command import Said
+from mailbot.commands.vetting import find_quotes
+from mailbot.letters import receipts, subjects
+from mailbot.letters.views import Card
+from mailbot.play import posting, retcons, slots
+from mailbot.play.actions import Action, ActionState, Proof
+from mailbot.play.cast import Character
+from mailbot.play.events import Dropped, Notice
+from mailbot.play.phrases import Phrase, Refusal, say
+from mailbot.play.turn import Turn
 
 # Far enough off to be never, yet a number that JSON can hold.
 _NEVER = 1e11
 
 
-def withdraw(call: Call, name: str | None, which: str | None) -> str:
-    table, character = call.table, call.character(name)
-    found = call.actions_of(character)
-    found = [action for action in found if which is None or action.secret == (which.lower() == "secret")]
+def withdraw(call: Call, name: str | None, which: str | None) -> Said:
+    chronicle, character = call.chronicle, call.character(name, call.turn_cast)
+    found = [each for each in call.actions_of(character) if not which or each.secret == (which.lower() == "secret")]
     if not found:
-        raise Mistake(f"{character.name} has no {which or 'posted'} action in that turn.")
+        raise Refusal("nothing_to_withdraw", name=character.name, stamp=call.later_turn or call.turn.start)
     call.check_unchanged(found)
-    if call.retcon:
-        call.bench.actions = [id for id in call.bench.actions if id not in {action.id for action in found}]
-    elif not call.person.storyteller and any(actions.is_locked(table, action) for action in found):
-        raise Mistake("Your attack has been answered, so only the storyteller can let it change. Write: ask TEXT")
+    what = [posting.describe(chronicle, action) for action in found]
+    if not call.later_turn and call.turn.retcon:
+        call.turn.exchange(action.id for action in found)
+    elif not call.person.storyteller and any(posting.is_locked(chronicle, action) for action in found):
+        raise Refusal("cannot_withdraw_answered_attack")
     else:
         for action in found:
-            actions.withdraw(table, action)
-    what = f"{character.name}'s {listed(dict.fromkeys('secret' if each.secret else 'public' for each in found))} action"
-    if call.person.storyteller:
-        table.redraft(call.bench if call.retcon else table.game.bench)
-        _tell_player(call, character, "An action was withdrawn", f"The storyteller has withdrawn {what}.")
-    return f"{what} is withdrawn."
+            posting.withdraw(chronicle, action)
+        # A secret is not for whoever plays the character now, unless it is their own.
+        theirs = [each for each, it in zip(what, found, strict=True) if not it.secret or it.author == character.player]
+        if theirs:
+            _tell_player(call, character, say("withdrawn_subject"), say("storyteller_withdrew", actions=theirs))
+    yield say("withdrawn", actions=what)
 
 
-def standing(call: Call, name: str | None, text: str) -> str:
-    table, character = call.table, call.character(name)
-    if text.strip(". ").lower() == "none":
-        character.standing, result = None, f"{character.name} has no standing order now."
+def standing(call: Call, name: str | None, text: str) -> Said:
+    chronicle, character = call.chronicle, call.character(name)
+    if is_none(text):
+        character.standing = None
+        yield say("no_standing_order", name=character.name)
     else:
-        action = _compose(call, character, text)
-        if faults := slots.hand_of(table, [action]).faults:
-            raise Mistake(f"{faults[0][1].cause} Try: standing {character.name}: {faults[0][1].corrected}")
+        action = _compose(call, call.scene.turn, character, text)
+        if faults := slots.hand_of(chronicle, [action]).faults:
+            raise Refusal(
+                "standing_not_read", cause=faults[0][1].cause, name=character.name, line=faults[0][1].corrected
+            )
         action.state = ActionState.STANDING_ORDER
-        character.standing = table.records.actions.add(action).id
-        result = f"When nobody posts for {character.name}: {_as_read(call, action)}"
-    if call.person.storyteller:
-        table.redraft(table.game.bench)
-        _tell_player(
-            call,
-            character,
-            "A standing order has changed",
-            f"The storyteller has changed {character.name}'s standing order.",
-        )
-    elif character.name not in slots.posted(table) or table.rules.challenges(table.game.sheets, slots.open_slot(table)):
-        table.stir()
-    return result
+        character.standing = chronicle.archive.actions.add(action).id
+        yield say("standing_set", name=character.name, reading=receipts.in_brief(receipts.reading(chronicle, action)))
+    _tell_player(call, character, say("standing_subject"), say("storyteller_set_standing", name=character.name))
 
 
-def act_as(call: Call, name: str, text: str) -> str:
-    table, character = call.table, call.character(name)
-    action = _compose(call, character, text)
+def act_as(call: Call, actor: str, text: str) -> Said:
+    chronicle, turn, character = call.chronicle, call.turn, call.character(actor, call.turn_cast)
+    action, lineup = _compose(call, turn, character, text), None
     call.check_unchanged(each for each in call.actions_of(character) if not each.secret)
-    if call.retcon:
-        action.stamp = call.slot or action.stamp
-        retcons.put_in(table, call.bench, action)
+    if turn.retcon:
+        action.stamp = turn.start
+        report_replaced(call, turn, retcons.put_in(chronicle, turn, action))
+        for each in call.turn_cast:  # Its target may have joined since, too.
+            if any(fold(name) in fold(text) for name in each.names):
+                turn.bring_in(each)
+        lineup = slots.Lineup(turn.past.cast, call.scene.surroundings)
     else:
-        actions.enter(table, action)
-        table.redraft(table.game.bench)
+        report_replaced(call, turn, posting.enter(chronicle, action))
     call.entered.add(action.id)
-    if faults := slots.hand_of(table, [action]).faults:
+    if faults := slots.hand_of(chronicle, [action], lineup).faults:
         fault = faults[0][1]
-        raise Mistake(
-            f'Entered, but "{fault.line}" was not read. {fault.cause} Try: as {character.name}: {fault.corrected}'
-        )
-    return f"{character.name}: {_as_read(call, action)}"
+        raise Refusal("order_not_read", typed=fault.line, cause=fault.cause, name=character.name, line=fault.corrected)
+    yield say("acted", name=character.name, reading=receipts.in_brief(receipts.reading(chronicle, action, (), lineup)))
 
 
-def _compose(call: Call, character: Character, text: str) -> Action:
-    post = call.table.rules.grammar.split(text)
-    if not text.strip():
-        raise Mistake("There is nothing after the colon.")
-    if len(post.lines) > MOST_ORDERS:
-        raise Mistake(f"An action has at most {MOST_ORDERS} orders.")
-    if post.prose and call.person.storyteller and not character.hidden:
-        check_story(call, post.prose)
-    return actions.compose(call.table, call.person, Matter(text, character.name), call.origin.mail, proven=True)
+def report_replaced(call: Call, turn: Turn, replaced: list[Action]) -> None:
+    for action in replaced:
+        what = posting.describe(call.chronicle, action)
+        call.chronicle.emit(Dropped(say("dropped_action", action=what, text=action.text)))
+        if action.id in turn.rulings.orders:
+            call.chronicle.emit(Dropped(say("dropped_rulings", action=what)))
 
 
-def _as_read(call: Call, action: Action) -> str:
-    card = receipts.reading(call.table, action)
-    words = [f'The story will have: "{card.story}"'] if card.story else []
-    return " ".join([("; ".join(card.lines) or "no orders") + ".", *words, *card.warnings])
+def _compose(call: Call, turn: Turn, character: Character, text: str) -> Action:
+    if not text:
+        raise Refusal("nothing_after_colon")
+    if len(call.chronicle.rules.grammar.split(text).lines) > MOST_ORDERS:
+        raise Refusal("too_many_orders", most=MOST_ORDERS)
+    if call.person.storyteller and not character.hidden and (prose := call.chronicle.rules.grammar.split(text).prose):
+        quoted, pasted = find_quotes(call, prose)
+        if pasted is not None:
+            raise Refusal("holds_a_pasted_letter")
+        turn.note_quotes(doubt.words for doubt in quoted)
+    return posting.compose(call.chronicle, call.person, character, text, Proof.KEY, call.origin.mail)
 
 
-def _tell_player(call: Call, character: Character, subject: str, text: str) -> None:
-    player = call.table.player_of(character)
-    if player and player != call.person:
-        call.table.write(player, Kind.NOTICE, subject, Card(text=(text,)))
+def _tell_player(call: Call, character: Character, subject: Phrase, text: Phrase) -> None:
+    player = call.chronicle.cast.player_of(character)
+    if player and player.id != call.person.id:
+        call.chronicle.emit(Notice((player,), subject, text))
 
 
-def away(call: Call, span: str | None) -> str:
-    if not call.table.played_by(call.person):
-        raise Mistake("You have no character that the table waits for. To hold the deadline, write: pause")
-    until = call.table.now + (read_duration(span).total_seconds() if span else _NEVER)
-    call.person.away_until = until
-    when = f"until {calendar.spell_time(until)}" if span else "until you post, or write: back"
-    return f"The table will not wait for you {when}"
+def away(call: Call, span: timedelta | None) -> Said:
+    if not call.chronicle.cast.played_by(call.person):
+        raise Refusal("nobody_waits_for_you")
+    call.person.away_until = until = call.game.now + (span.total_seconds() if span is not None else _NEVER)
+    yield say("away_until", until=until) if span is not None else say("away")
 
 
-def back(call: Call) -> str:
-    table, draft = call.table, call.table.game.bench.draft
-    was_away, call.person.away_until = call.person.away_until > table.now, 0
-    missing = {character.name for character in table.played_by(call.person)}.intersection(slots.awaited(table))
-    if was_away and draft and missing:
-        draft.excused -= missing
-        table.stir()
-    call.cards.append(Card(copies=calendar.subject_lines(call.table, call.person)))
-    return "Welcome back."
+def back(call: Call) -> Said:
+    chronicle, person, scene = call.chronicle, call.person, call.scene
+    was_away, person.away_until = person.away_until > chronicle.now, 0
+    missing = {character.id for character in chronicle.cast.played_by(person)} & slots.missing(chronicle, scene)
+    if was_away and scene.turn.draft and missing:
+        scene.turn.wait_again(chronicle.now)
+    call.answer.cards.append(Card(copies=subjects.subject_lines(chronicle, call.game.mail, person)))
+    yield say("welcome_back")

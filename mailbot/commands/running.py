@@ -1,123 +1,160 @@
-"""Carrying out one mail's commands, and writing the answer.
+"""Running a mail's commands once through. Whether that stands is for `obeying` to say."""
 
-Good rulings are kept even if another line is wrong, but then nothing is published. As a line may turn out wrong
-only after one above it has published, such a mail is first run on trial, and if need be undone and run again.
-"""
-
+from collections import deque
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
-
-from msgspec.structs import replace
+from typing import Self
 
 from engine import Mistake
-from mailbot.commands.call import Call, Origin
+from mailbot.commands import approval, keeping, secrets
+from mailbot.commands.call import Call
 from mailbot.commands.command import Trait
+from mailbot.commands.likeness import command_in_story
+from mailbot.commands.ordering import in_running_order
 from mailbot.commands.steps import Step
-from mailbot.letters.views import Button, Card, Kind, Letter, Report
-from mailbot.store.rows import About
-from mailbot.table import receipts, welcome
-from mailbot.table.table import Table
-
-_NO_COMMANDS = Card(text=("I found no commands. They go at the very top of a reply, above the quoted text.",))
-_USUAL = (Button("Status", "status"), Button("Help", "help"))
-_HELD_BACK = "Not done: nothing is published while another line is wrong."
+from mailbot.games import Game
+from mailbot.letters.answers import Answer, Fate, Result
+from mailbot.letters.wording import word
+from mailbot.play import casting, drafting
+from mailbot.play.events import Announcement, Dropped
+from mailbot.play.phrases import Phrase, say
+from mailbot.play.resolving import propose
+from mailbot.store.rows import Line
 
 
 @dataclass
-class Answer:
+class Run:
     call: Call
-    reports: list[Report]
-    verbs: list[str]
+    # The whole mail. It grows by the lines that waited for an approval in it.
+    lines: list[Line]
+    steps: list[Step]
+
+    @classmethod
+    def through(cls, game: Game, mail: keeping.Mail, steps: list[Step]) -> Self:
+        chronicle = game.chronicle
+        rules = chronicle.cast.people[mail.origin.person].storyteller and not all(x.has(Trait.READS) for x in steps)
+        before = {turn.id: propose(chronicle, turn) for turn in chronicle.turns()} if rules else {}
+        told = tuple(step.text for step in steps if step.calls(secrets.tell))
+        run = cls(Call(game, mail.origin, before, command_in_story, told), list(mail.lines), steps)
+        run._perform(steps)
+        return run
 
     @property
-    def wrong(self) -> bool:
-        return not self.reports or any(report.wrong for report in self.reports)
+    def changes_anything(self) -> bool:
+        return any(not step.has(Trait.READS) and not step.calls(approval.draft) for step in self._done())
 
     @property
-    def cards(self) -> list[Card]:
-        return [Card(reports=tuple(self.reports)) if self.reports else _NO_COMMANDS, *self.call.cards]
+    def announces(self) -> bool:
+        return any(isinstance(event, Announcement) for event in self.call.game.events)
 
-    def letter(self) -> Letter:
-        verbs = dict.fromkeys(self.verbs)
-        subject = "Not all of that was done" if self.wrong else f"Answer: {', '.join(list(verbs)[:4])}"
-        return Letter(Kind.ANSWER, subject, tuple(self.cards), tuple(dict.fromkeys(self.call.buttons)) or _USUAL)
-
-    def about(self) -> About:
-        """A reply to the answer carries on with the same retcon."""
+    def spared(self, proven: bool) -> list[Step]:
+        """Those that are done even if the mail is not. A storyteller's `withdraw` or `confirm` may be a ruling."""
         call = self.call
-        retcon = call.retcon and not call.decided
-        about = About(call.slot if retcon else None, retcon, actions=tuple(call.actions), revealing=bool(call.cards))
-        # Whoever mistyped `confirm` can say it again in reply to this.
-        first = call.origin.about
-        if not self.wrong:
-            return about
-        misses = 0 if any(self.verbs) else first.misses + 1
-        return replace(about, actions=about.actions or first.actions, held=first.held, misses=misses)
+        storyteller = call.chronicle.cast.people[call.origin.person].storyteller
 
+        def protects(step: Step) -> bool:
+            rules = (
+                storyteller and step.has(Trait.RULING) and (call.origin.context.digest or not step.has(Trait.REPLIES))
+            )
+            return proven and step.has(Trait.PROTECTS) and not rules
 
-def run(table: Table, origin: Origin, steps: list[Step]) -> Answer:
-    steps = _in_running_order(steps)
-    refused = {step: step.fault for step in steps if step.fault} | _refused_as_decided(Call(table, origin), steps)
-    if not (publishing := _publishing(steps)):
-        return _attempt(Call(table, origin), steps, refused)
-    if not refused:
-        with table.records.trial() as undo:
-            answer = _attempt(Call(table, origin), steps, refused)
-            if not answer.wrong:
-                return answer
+        return [step for step in self._done() if step.has(Trait.READS) or protects(step)]
+
+    def finish(self) -> None:
+        """Let it stand: others hear of it, and whatever a storyteller changed or asked to see gets its draft."""
+        call, chronicle = self.call, self.call.chronicle
+        call.answer.dropped += [event.what for event in call.game.events if isinstance(event, Dropped)]
+        casting.welcome_newcomers(chronicle)
+        call.game.write_letters()
+        for turn in chronicle.turns() if call.before else ():
+            before = call.before.get(turn.id)
+            changed = before is not None and before.detail != propose(chronicle, turn).detail
+            if changed:
+                key = "retcon_was_changed" if turn.retcon else "turn_was_changed"
+                call.answer.remarks.append(say(key, stamp=turn.start))
+            if (changed or before is None) and drafting.is_expected(chronicle, turn):
+                drafting.issue(chronicle, turn)
+            elif turn.id in call.drafts_wanted:
+                drafting.send_to(chronicle, turn, call.person)
+
+    def _done(self) -> list[Step]:
+        done = {result.number for result in self.call.answer.results if result.fate is Fate.DONE}
+        return [step for step in self.steps if step.number in done]
+
+    def _perform(self, steps: list[Step]) -> None:
+        """Every line is tried, so that the answer can name all that is wrong at once."""
+        ordered, part_of = in_running_order(steps, self.call.cast)
+        self._work_through(deque(ordered))
+        fates = {result.number: result.fate for result in self.call.answer.results}
+        for step in steps:
+            if first := part_of.get(step.number):
+                self._report(step, Fate.DONE if fates[first] is Fate.DONE else Fate.WAITS, say("part_of", number=first))
+
+    def _work_through(self, queue: deque[Step]) -> None:
+        while queue:
+            step = queue.popleft()
+            if step.approves:
+                self._take_up_waiting(queue)
+            try:
+                self._report(step, Fate.DONE, *self._do(step, watched=any(each.approves for each in queue)))
+            except Mistake as mistake:
+                self._report(step, Fate.WRONG, word(mistake))
+            except approval.Withheld as withheld:
+                self._report(step, Fate.WAITS, withheld.why)
+                self._leave_waiting(list(queue))
+                return
+
+    def _do(self, step: Step, watched: bool) -> list[Phrase]:
+        """If an approval follows, it has to know whether anything but a ruling changed the turn."""
+        if step.fault or not step.command:
+            raise step.fault or TypeError("A step has a command or a fault.")
+        call = self.call
+        turn = call.live_turn if watched and not step.has(Trait.RULING | Trait.READS) else None
+        before = turn and propose(call.chronicle, turn).play
+        said = list(step.command.run(call, **step.arguments))
+        call.unexcused = call.unexcused or bool(turn and before != propose(call.chronicle, turn).play)
+        return said
+
+    def _take_up_waiting(self, queue: deque[Step]) -> None:
+        """They join the mail, and so can be mended like its own. One that it repeats runs once."""
+        turn = self.call.live_turn
+        if turn is None or not self.call.origin.context.digest:
+            return
+        if not any(line.waited for line in self.lines):
+            first, repeated = len(self.lines), {step.line.text.casefold() for step in queue}
+            self.lines += [Line(text, waited=True) for text in turn.waiting if text.casefold() not in repeated]
+            steps = keeping.steps_of(self.call.game, keeping.Mail(self.call.origin, self.lines))
+            queue.extendleft(reversed([step for step in steps if step.number > first]))
+        self.call.taken_up = {step.line.text.casefold() for step in queue}
+
+    def _leave_waiting(self, steps: list[Step]) -> None:
+        call, later = self.call, [step for step in steps if not step.has(Trait.READS)]
+        turn, wrong = call.turn.id, self._wrong_after_approval(later) if later else {}
+        for step in later:
+            if step.number in wrong:
+                self._report(step, Fate.WRONG, *wrong[step.number])
+            else:
+                self._report(step, Fate.WAITS, say("waits_for_approval"))
+        if waiting := call.chronicle.turn(turn):
+            texts = [step.line.text for step in later]
+            # Only a reply to the draft has taken up those that waited already.
+            earlier = () if call.origin.context.digest else waiting.waiting
+            call.chronicle.emit(*waiting.keep_waiting(dict.fromkeys([*earlier, *texts]), call.taken_up))
+        self._work_through(deque(step for step in steps if step.has(Trait.READS)))
+
+    def _wrong_after_approval(self, steps: list[Step]) -> dict[int, Sequence[Phrase | str]]:
+        """Lines that are to wait are tried now, since a mail with a wrong line is not done at all."""
+        call = copy(self.call)
+        call.answer, call.quoted, call.confirmed = Answer(), [], []
+        call.entered, call.reopened, call.drafts_wanted = set(call.entered), set(call.reopened), set()
+        with call.game.trial() as undo:
+            drafting.issue(call.chronicle, call.turn)
+            approval.publish(call, call.turn, propose(call.chronicle, call.turn))
+            Run(call, list(self.lines), steps)._work_through(deque(steps))
             undo()
-        reports = dict(zip(steps, answer.reports, strict=True))
-        refused = {step: reports[step].result for step in publishing if reports[step].wrong}
-    return _attempt(Call(table, origin), steps, dict.fromkeys(publishing, _HELD_BACK) | refused)
+        return {result.number: result.said for result in call.answer.results if result.fate is Fate.WRONG}
 
-
-def rehearse(table: Table, origin: Origin, steps: list[Step]) -> Answer:
-    """What the commands would do."""
-    with table.records.trial() as undo:
-        answer = run(table, origin, steps)
-        undo()
-    return answer
-
-
-def _in_running_order(steps: list[Step]) -> list[Step]:
-    """`approve` ends the turn wherever it is written: after the rulings and the story, before a change of pace."""
-    approvals = [step for step in steps if step.verb == "approve"]
-    if not approvals:
-        return steps
-    # An approval above a retcon is of the draft replied to.
-    retcon = next((at for at, step in enumerate(steps) if step.verb == "retcon"), 0)
-    if steps.index(approvals[0]) < retcon:
-        return _in_running_order(steps[:retcon]) + _in_running_order(steps[retcon:])
-    story = [step for step in steps if step.verb == "narration"]
-    others = [step for step in steps if step not in approvals and step not in story]
-    after = _publishing(others)
-    before = [step for step in others if step not in after]
-    return [*before, *story, approvals[-1], *after]
-
-
-def _refused_as_decided(call: Call, steps: list[Step]) -> dict[Step, str]:
-    """A second approval, perhaps a co-storyteller's, changes nothing: nor do the rulings that came with it."""
-    verbs = {step.verb for step in steps}
-    if "approve" not in verbs or "retcon" in verbs or not call.decided:
-        return {}
-    return {step: call.why_decided for step in steps if step.command and not step.has(Trait.READS)}
-
-
-def _publishing(steps: list[Step]) -> list[Step]:
-    """The steps that post to the list, and those below a new scene, which are meant for that scene."""
-    moves = next((at for at, step in enumerate(steps) if step.has(Trait.MOVES)), len(steps))
-    return [step for at, step in enumerate(steps) if step.has(Trait.PUBLISHES) or at > moves]
-
-
-def _attempt(call: Call, steps: list[Step], refused: dict[Step, str]) -> Answer:
-    reports = []
-    for step in steps:
-        line = receipts.excerpt(step.line, 200)
-        try:
-            if step in refused or not step.command:
-                raise Mistake(refused[step])
-            reports.append(Report(line, step.command.run(call, **step.arguments)))
-        except Mistake as mistake:
-            reports.append(Report(line, str(mistake), wrong=True))
-    call.bulletin.send()
-    welcome.greet_newcomers(call.table)
-    return Answer(call, reports, ["not me" if step.verb == "not" else step.verb for step in steps])
+    def _report(self, step: Step, fate: Fate, *said: Phrase | str) -> None:
+        name = step.command.name if step.command else ""
+        self.call.answer.results.append(Result(step.number, self.lines[step.number - 1].text, fate, said, name))

@@ -1,178 +1,203 @@
-"""Reading the top of a mail as a list of commands. Where a line is in doubt, it is reported and not guessed at."""
+"""Parting the top of a mail into commands. A line in doubt is asked about, and none is passed over without a word."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from engine.lines import wrapped
-from engine.names import fold, plain
-from mailbot.commands.command import Trait
+from engine.names import plain
+from mailbot.commands import approval, courtesy
+from mailbot.commands.asides import aside_in
+from mailbot.commands.command import Command, Trait
 from mailbot.commands.likeness import Likeness, likeness, mid_sentence
-from mailbot.commands.steps import Step, recognise, starts_like_command
+from mailbot.commands.steps import recognise
+from mailbot.play.cast import Character, CharacterId, Person, among
+from mailbot.play.chronicle import Chronicle
 from mailbot.reading.limits import Limit
-from mailbot.store.game import Character, Person
-from mailbot.table.names import among, mentions
-from mailbot.table.table import Table
+from mailbot.store.rows import Line, Query
 
 MOST_COMMANDS = Limit(200, "commands")
-_LONGEST_GREETING = 5  # lines
 _LONGEST_COMMAND = 2000
-_GREETING = re.compile(
-    r"(?i)(?:hi|hey|hello|hiya|dear|yo|ok|okay|(?:good )?(?:morning|afternoon|evening)|hallo|hola|salut|bonjour|ciao)\b"
-)
-_CLOSING = re.compile(
-    r"(?i)(?:end|(?:many )?thanks?(?: you| a lot| again)?(?: for [^\d:?,]{1,50})?|thx|cheers|(?:all the )?best"
-    r"|(?:best |kind )?(?:regards|wishes))(?:(?:[,!.]| [-–—]) ?[^\W\d]{0,20})?[.!]*"
-)
-_SIGNED = re.compile(r"(?:[-~–—] ?)?[^\W\d_][\w.'-]{0,24}(?: [^\W\d_][\w.'-]{0,24}){0,2}(?<!\w\w\.)")
-_HEDGE = re.compile(
-    r"(?i)\b(?:but|not?|never|wait|unless|if|except|until|before|first|maybe|stop|cancel|approve|confirm)\b|n't"
-)
-_IN_THE_STORY = (
-    "This is a command in the middle of the story, so it was left out and not done. "
-    "Put commands above the story. To keep the line as story, put it in quotation marks."
-)
+_FIX = re.compile(r"(?i)\W{0,3}fix:? ?(?:line )?#?\d{1,3} ?[:：]\s*")
 
 
-def read_script(table: Table, person: Person, text: str) -> list[Step]:
-    """Raises `Refused` past the limit on commands."""
-    return _Script(table, person, [line.strip() for line in text.splitlines()]).read()
+class Script(NamedTuple):
+    lines: list[Line]
+    # Those that were taken for a greeting or a signature.
+    skipped: list[str]
+    has_commands: bool
 
 
-def _closes(line: str) -> bool:
-    return _CLOSING.fullmatch(line) is not None and not _HEDGE.search(line)
+def read_script(chronicle: Chronicle, person: Person, text: str, below: str = "", inline: Sequence[str] = ()) -> Script:
+    """`below` and `inline` are the words below a quote, and inside a quoted letter. May raise `Refused`."""
+    reader = _Reader(chronicle, person, [line.strip() for line in text.splitlines()])
+    reader.read()
+    reader.read_below(below, inline)
+    lines = [Line(each.text, each.query) for each in reader.commands]
+    return Script(lines, reader.skipped, any(each.command for each in reader.commands))
 
 
-class _Script:
-    def __init__(self, table: Table, person: Person, lines: list[str]) -> None:
-        self.grammar, self.person, self.lines = table.rules.grammar, person, lines
-        self.cast = table.controlled_by(person)
-        self.steps: list[Step] = []
-        # The last command had nothing after its colon, so the lines below it are its text.
-        self.block = False
+@dataclass
+class _Typed:
+    """A command while its lines are being gathered. For `fix 3: LINE`, `command` and `arguments` are that line's."""
 
-    def read(self) -> list[Step]:
+    text: str
+    command: Command | None = None
+    arguments: dict[str, str | None] | None = None
+    query: Query = Query.NONE
+    # Whether it has nothing after its colon, and whether it has no text even now.
+    block: bool = False
+    empty: bool = False
+
+    def has(self, traits: Trait) -> bool:
+        return self.command is not None and bool(self.command.traits & traits)
+
+    def argument(self, name: str) -> str | None:
+        return (self.arguments or {}).get(name)
+
+
+class _Reader:
+    def __init__(self, chronicle: Chronicle, person: Person, lines: list[str]) -> None:
+        self.grammar, self.person, self.lines = chronicle.rules.grammar, person, lines
+        past = [each for turn in chronicle.retcons.values() for each in turn.past.cast] if person.storyteller else []
+        self.cast = [*chronicle.cast.controlled_by(person), *past]
+        self.commands: list[_Typed] = []
+        self.skipped: list[str] = []
+
+    def read(self) -> None:
+        closed = False
         for at, (before, line) in enumerate(pairwise(["", *self.lines])):
-            # "Thanks!" above the commands is a greeting.
-            if _closes(line) and not mid_sentence(before, line) and (self.steps or line.isalpha()):
-                break
-            if not line or (self.steps and self._continues(self.steps[-1], before, line)):
+            if not line or (self.commands and not closed and self._continues(self.commands[-1], before, at)):
                 continue
-            step = recognise(line, self.person)
-            if step.command and mid_sentence(before, line) and not (self.steps and self.steps[-1].command):
-                step = Step(step.line, fault="This looks like the end of the sentence above it, so it was not done.")
-            if step.command or not (self._is_signature(self.lines[at:]) if self.steps else self._is_greeting(at)):
-                self._add(step)
-            if step.has(Trait.STORY):
-                self._read_story(step, self.lines[at:])
+            typed = self._recognise(line)
+            if typed.command and not (closed and typed.has(Trait.PROSE)):
+                closed = False
+                if mid_sentence(before, line) and not (self.commands and self.commands[-1].command):
+                    typed = _Typed(line, query=Query.END_OF_SENTENCE)
+            elif self._is_courtesy(before, at, closed):
+                self.skipped.append(line)
+                closed = bool(self.commands)
+                continue
+            elif closed:
+                typed = _Typed(line, query=Query.BELOW_CLOSING)
+            self._add(typed, before)
+            if typed.has(Trait.STORY):
+                self._read_story(typed, self.lines[at:])
                 break
-        return self._merge_acts()
+        self.commands = [piece for typed in self.commands for piece in self._without_asides(typed)]
 
-    def _add(self, step: Step) -> None:
-        self.steps.append(step)
-        MOST_COMMANDS.check(len(self.steps))
-        self.block = not step.text
-        if step.verb == "add":
-            self.cast.append(Character(step.arguments["name"] or ""))
+    def read_below(self, below: str, inline: Sequence[str]) -> None:
+        lines = [line.strip() for line in below.splitlines()]
+        if all(not line or courtesy.signs(line, self.cast) for line in lines):
+            self.skipped, lines = [*self.skipped, *filter(None, lines)], []
+        lines += [line for line in inline if likeness("", line[:_LONGEST_COMMAND], self.cast) is Likeness.CERTAIN]
+        if lines:
+            self.commands.append(_Typed("\n".join(lines), query=Query.BELOW_QUOTE))
 
-    def _is_greeting(self, at: int) -> bool:
-        """A hedge, a mistyped command or a ruling in plain words is no greeting."""
-        line = plain(self.lines[at][:200])
-        if (
-            _HEDGE.search(line)
-            or mentions(self.cast).search(line)
-            or sum(map(bool, self.lines[:at])) >= _LONGEST_GREETING
+    def _recognise(self, line: str) -> _Typed:
+        fix = _FIX.match(line)
+        command, arguments = recognise(line[fix.end() :] if fix else line, self.person)
+        if fix and not command:
+            command, arguments = recognise(line, self.person)
+        empty = not (arguments.get("text") or arguments.get("ratings"))
+        return _Typed(line, command, arguments, block=empty, empty=empty)
+
+    def _add(self, typed: _Typed, before: str) -> None:
+        last = self.commands[-1] if self.commands else None
+        # Unread lines that belong together are one thing to mend.
+        alike = last and not (last.command or typed.command) and last.query == typed.query
+        if last and alike and (typed.query == Query.BELOW_CLOSING or (not typed.query and wrapped(before, typed.text))):
+            last.text += f"\n{typed.text}"
+            return
+        self.commands.append(typed)
+        MOST_COMMANDS.check(len(self.commands))
+        if name := typed.argument("newcomer"):
+            self.cast.append(Character(CharacterId(name), name, 0))
+
+    def _is_courtesy(self, before: str, at: int, closed: bool) -> bool:
+        line = self.lines[at]
+        if closed:
+            return courtesy.signs(line, self.cast)
+        if not self.commands:
+            return len(self.skipped) < courtesy.LONGEST_GREETING and courtesy.greets(line, self.cast)
+        return (courtesy.closes(line) and not mid_sentence(before, line)) or courtesy.is_signature(self.lines, at)
+
+    def _continues(self, last: _Typed, before: str, at: int) -> bool:
+        """Add the line to the last command, if it belongs there or may do."""
+        line = self.lines[at]
+        broken = wrapped(before, line)
+        if last.command is None:
+            return False
+        if mid_sentence(before, line) and self._may_be_either(last, before, line):
+            self._add(_Typed(line, query=Query.COMMAND_OR_TEXT), before)
+            return True
+        if not last.has(Trait.TEXT):
+            unfinished = (broken or before.endswith((",", ":"))) and len(last.text) < _LONGEST_COMMAND
+            joined = self._recognise(f"{last.text} {line}") if unfinished else _Typed("")
+            if joined.command is not last.command or likeness(before, line, self.cast) is not Likeness.PROSE:
+                return False
+            last.text = joined.text
+            return True
+        is_order = last.has(Trait.ORDERS) and bool(self.grammar.split(line).lines)
+        if not (before or last.empty or last.has(Trait.PROSE)) or not (
+            is_order or self._is_more_text(last, before, at)
         ):
             return False
-        words = len(line.split())
-        leads_in = line.endswith(":") and words > 2
-        remark = line[:1].isupper() and (words > 1 or line[-1] in ",.!") and not re.search(r"\w:|[?\d]", line)
-        return words <= 12 and bool(_GREETING.match(line) or ((remark or leads_in) and not starts_like_command(line)))
-
-    def _is_signature(self, lines: list[str]) -> bool:
-        """Whether these last lines are no more than a closing and a name."""
-        filled = [line for line in lines if line]
-        if filled and _closes(filled[0]):
-            filled.pop(0)
-        if len(filled) != 1:
-            return not filled
-        name = filled[0]
-        return bool(_SIGNED.fullmatch(name)) and not (
-            name[0].islower() or _HEDGE.search(name) or starts_like_command(name)
-        )
-
-    def _continues(self, last: Step, before: str, line: str) -> bool:
-        """Add the line to the last command, if it belongs there."""
-        broken = wrapped(before, line)
-        if not last.has(Trait.PROSE | Trait.PARAGRAPH):
-            unfinished = last.command and (broken or before.endswith((",", ":"))) and len(last.line) < _LONGEST_COMMAND
-            joined = recognise(f"{last.line} {line}", self.person) if unfinished else None
-            if (
-                not joined
-                or joined.command is not last.command
-                or likeness(before, line, self.cast) is not Likeness.PROSE
-            ):
-                return False
-            self.steps[-1] = joined
-            return True
-        if not (before or last.has(Trait.PROSE) or not last.text):
-            return False
-        is_order = last.has(Trait.ORDERS) and bool(self.grammar.split(line).lines)
-        if not is_order and not self._is_more_text(last, before, line):
-            return False
-        joiner = " " if broken and not is_order else "\n" if before else "\n\n"
-        last.arguments["text"] = f"{last.text}{joiner}{line}".lstrip()
+        last.text += (" " if broken and not is_order else "\n" if before else "\n\n") + line
+        last.empty = False
         return True
 
-    def _is_more_text(self, last: Step, before: str, line: str) -> bool:
+    def _may_be_either(self, last: _Typed, before: str, line: str) -> bool:
+        """A bare command that a long line above it would swallow. `... never go` above `back.` is only a sentence."""
+        takes_more = last.has(Trait.TEXT) or self._recognise(f"{last.text} {line}").command is last.command
+        typed, ends_sentence = self._recognise(line), line[0].islower() and not line[-1].isalnum()
+        if not takes_more or not typed.command or typed.has(Trait.PROSE) or ends_sentence:
+            return False
+        return (
+            likeness(before, line, self.cast) is Likeness.PROSE
+            and likeness("", line.rstrip(".!"), self.cast) is Likeness.CERTAIN
+        )
+
+    def _is_more_text(self, last: _Typed, before: str, at: int) -> bool:
         """The wider the audience of a command's text, the surer it must be that a line is more of it."""
+        line = self.lines[at]
         if likeness(before, line, self.cast) is not Likeness.PROSE:
             return False
+        if not (last.empty or mid_sentence(before, line)) and courtesy.signs_off(self.lines, at):
+            return False
         if last.has(Trait.ORDERS):  # for the list
-            return (self.block or wrapped(before, line)) and not recognise(line, self.person).has(Trait.LOOSE)
-        if last.verb == "add":
+            return (last.block or wrapped(before, line)) and not self._recognise(line).has(Trait.LOOSE)
+        if last.argument("ratings") is not None:
             return bool(re.search(r"\d", line))
         is_sentence = not line[0].islower() and not line[-1].isalnum()
-        return last.has(Trait.PROSE) or self.block or wrapped(before, line) or is_sentence
+        return last.has(Trait.PROSE) or last.block or wrapped(before, line) or is_sentence
 
-    def _read_story(self, step: Step, lines: list[str]) -> None:
-        """`lines` begins with the command's own. A last line `approve` is the command; any other one is queried."""
+    def _without_asides(self, typed: _Typed) -> list[_Typed]:
+        """A private word or an action may turn aside to someone for whom it is not meant."""
+        addressee = typed.argument("addressee")
+        if not self.person.storyteller or not (addressee or typed.has(Trait.ORDERS)):
+            return [typed]
+        colons = [found.end() for found in re.finditer("[:：]", typed.text[:400])]
+        start = colons[1 if _FIX.match(typed.text) else 0]
+        names = re.split(r"(?i),| and | ?& ?", plain(addressee or ""))
+        addressed = [each for name in (addressee or "", *names) if (each := among(name, self.cast))]
+        at = aside_in(typed.text[start:], self.cast, addressed if addressee else None)
+        if at is None or not typed.text[start : start + at].strip():
+            return [typed]
+        aside, typed.text = typed.text[start + at :].strip(), typed.text[: start + at].rstrip()
+        return [typed, _Typed(aside, query=Query.FOR_SOMEONE_ELSE)]
+
+    def _read_story(self, typed: _Typed, lines: list[str]) -> None:
+        """`lines` begins with the command's own. It takes all the rest, but for a last line `approve`."""
         for at in [at for at, line in enumerate(lines) if line and at][-3:]:
-            last, stands_alone = recognise(lines[at], self.person), not mid_sentence(lines[at - 1], lines[at])
-            if (
-                last.verb == "approve"
-                and lines[at][0].isalpha()
-                and stands_alone
-                and self._is_signature(lines[at + 1 :])
-            ):
-                self._add(last)
+            last = self._recognise(lines[at])
+            approves = last.command is not None and last.command.run in (approval.approve, approval.approve_anyway)
+            alone = lines[at][0].isalpha() and not mid_sentence(lines[at - 1], lines[at])
+            if approves and alone and courtesy.is_signature(lines, at + 1):
+                self._add(last, "")
+                self.skipped += filter(None, lines[at + 1 :])
                 lines = lines[:at]
                 break
-        story, runs_on = [step.text], False
-        for before, line in pairwise(lines):
-            if line and likeness(before, line, self.cast) is Likeness.CERTAIN:
-                self._add(Step(line, fault=_IN_THE_STORY))
-                runs_on = recognise(line, self.person).has(Trait.PARAGRAPH | Trait.PROSE)
-            elif runs_on and (line or self.steps[-1].line.endswith(":")):
-                # The rest of a private word is no more for the list than its first line.
-                self.steps[-1].line = f"{self.steps[-1].line[:_LONGEST_COMMAND]} {line}".strip()
-            else:
-                story.append(line)
-                runs_on = False
-        step.line, step.arguments["text"] = f"{step.verb}:", "\n".join(story).strip()
-
-    def _merge_acts(self) -> list[Step]:
-        """One mail's `as` lines for a character make one action."""
-        merged: list[Step] = []
-        acts: dict[str, Step] = {}
-        for step in self.steps:
-            if step.has(Trait.MOVES) or step.verb == "retcon":
-                acts = {}
-            if step.verb == "as":
-                typed = step.arguments["name"] or ""
-                character = among(typed, self.cast)
-                first = acts.setdefault(fold(character.name if character else typed), step)
-                if first is not step:
-                    first.arguments["text"] = f"{first.text}\n{step.text}"
-                    continue
-            merged.append(step)
-        return merged
+        typed.text = "\n".join(lines).strip()

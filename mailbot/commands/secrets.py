@@ -1,34 +1,31 @@
 """A storyteller's private word, and making a secret public."""
 
-from engine import Mistake
 from mailbot.commands.call import Call
-from mailbot.letters.views import Button, Card, Copy, Kind
+from mailbot.commands.command import Said
+from mailbot.play.events import Told
+from mailbot.play.phrases import Refusal, say
 
 
-def tell(call: Call, name: str, text: str) -> str:
-    table, character = call.table, call.character(name)
-    player = table.player_of(character)
-    if player is None:
-        raise Mistake(f"{character.name} has no player to tell.")
-    if not text.strip():
-        raise Mistake("There is nothing after the colon.")
-    card = Card(
-        f"For {character.name} alone", story=text.strip(), copies=(Copy("To answer in private, reply:", "ask ..."),)
-    )
-    table.write(player, Kind.NOTICE, "A word from the storyteller", card, buttons=[Button("Answer", "ask ")])
-    return f"Told to {character.name}'s player alone: {' '.join(text.split())}"
+def tell(call: Call, addressee: str, text: str) -> Said:
+    characters = call.characters(addressee)
+    if not (text and characters):
+        raise Refusal("nothing_after_colon") if characters else Refusal("name_a_character")
+    for character in {each.player or each.id: each for each in characters}.values():
+        if not (player := call.chronicle.cast.player_of(character)):
+            raise Refusal("no_player_to_tell", name=character.name)
+        call.chronicle.emit(Told((player,), character, text))
+    yield say("told", names=[each.name for each in characters], text=text)
 
 
-def reveal(call: Call, name: str) -> str:
-    bench, character = call.bench, call.character(name.partition("/")[0])
-    if character.hidden:
-        raise Mistake(
-            f"{character.name} is hidden. To bring it and its actions into view, write: show {character.name}"
-        )
-    found = [action for action in call.actions_of(character) if action.secret or (call.retcon and character.npc)]
+def reveal(call: Call, name: str) -> Said:
+    turn, character = call.turn, call.character(name.partition("/")[0], call.turn_cast)
+    if character.hidden and call.chronicle.cast[character.id].hidden:
+        raise Refusal("still_hidden", name=character.name)
+    found = [
+        action for action in call.actions_of(character) if action.secret or (turn.retcon and action.by_storyteller)
+    ]
     if not found:
-        raise Mistake(f"{character.name} has no secret action in this turn. For a past one, begin with: retcon STAMP")
+        raise Refusal("no_secret_action", name=character.name)
     call.check_unchanged(found)
-    bench.revealed |= {action.id for action in found}
-    call.table.redraft(bench)
-    return f"{character.name}'s secret action will be in the resolution."
+    turn.reveal(action.id for action in found)
+    yield say("revealed", name=character.name)

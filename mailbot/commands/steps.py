@@ -1,12 +1,19 @@
-"""Recognising one line as a command, as a mistyped one, or as neither."""
+"""Reading one line into a value: a command with its arguments, or the reason why it is none."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 
+from engine import Mistake
 from engine.names import nearest, plain
+from mailbot.commands import approval
+from mailbot.commands.arguments import read_arguments
 from mailbot.commands.catalogue import COMMANDS
-from mailbot.commands.command import Command, Trait
-from mailbot.store.game import Person
+from mailbot.commands.command import Command, Handler, Trait
+from mailbot.play.cast import Person
+from mailbot.play.phrases import Refusal, say
+from mailbot.store.rows import Line, Query
 
 _VERBS = {command.verb for command in COMMANDS}
 _BY_START = {verb[:2]: [command for command in COMMANDS if command.verb[:2] == verb[:2]] for verb in _VERBS}
@@ -15,40 +22,64 @@ _LINK = re.compile(r" ?<mailto:[^<>\s]{1,300}>|<(?=[^<>\s@]{1,64}@[^<>\s]{1,255}
 _POLITE = re.compile(
     r"(?i)(?:(?:ok|okay|yes|please)[,.!]? )*(approved?|confirm(?:ed)?)(?:,? (?:thanks|thank you|please))?"
 )
+_QUERIES = {
+    Query.END_OF_SENTENCE: "end_of_sentence",
+    Query.COMMAND_OR_TEXT: "command_or_text",
+    Query.FOR_SOMEONE_ELSE: "for_someone_else",
+    Query.BELOW_CLOSING: "below_closing",
+    Query.BELOW_QUOTE: "below_quote",
+}
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class Step:
-    """A command with its arguments, or a line that is none, with the reason."""
-
-    line: str
+    # Its place in the mail, from 1.
+    number: int
+    line: Line
     command: Command | None = None
-    arguments: dict[str, str | None] = field(default_factory=dict)
-    fault: str = ""
+    arguments: Mapping[str, object] = field(default_factory=dict)
+    fault: Mistake | None = None
 
     def has(self, traits: Trait) -> bool:
         return self.command is not None and bool(self.command.traits & traits)
 
+    def calls(self, *handlers: Handler) -> bool:
+        return self.command is not None and self.command.run in handlers
+
     @property
-    def verb(self) -> str:
-        return self.command.verb if self.command else ""
+    def approves(self) -> bool:
+        return self.calls(approval.approve, approval.approve_anyway)
 
     @property
     def text(self) -> str:
-        return self.arguments.get("text") or ""
+        return str(self.arguments.get("text") or "")
 
 
-def recognise(line: str, person: Person) -> Step:
-    typed = tidy(line)
-    fits = fitting(typed)
-    for command, found in fits:
+def read_step(number: int, line: Line, person: Person, clock: datetime) -> Step:
+    if line.query in _QUERIES:
+        return Step(number, line, fault=Refusal(_QUERIES[line.query], number=number))
+    command, typed = recognise(line.text, person)
+    if command is None:
+        return Step(number, line, fault=_why_not(tidy(line.text.partition("\n")[0]), person))
+    try:
+        whole = {"whole": line.query == Query.ALL_STORY} if Trait.STORY in command.traits else {}
+        return Step(number, line, command, read_arguments(typed, clock) | whole)
+    except Mistake as mistake:
+        return Step(number, line, command, fault=mistake)
+
+
+def recognise(text: str, person: Person) -> tuple[Command | None, dict[str, str | None]]:
+    """The command that this person would mean by the first line, and its arguments as typed. Any more is its text."""
+    line, _, more = text.partition("\n")
+    for command, found in fitting(tidy(line)):
         if command.is_for(person):
-            arguments = found.groupdict()
-            if "text" in arguments:  # It keeps the dashes, quotes and stops that it was typed with.
-                parting = r"[:：]\**" if ":" in found.string[: found.start("text")] else r"(?<=\w)\s"
-                arguments["text"] = "".join(re.split(parting, line, maxsplit=1)[1:]).strip()
-            return Step(typed, command, arguments)
-    return Step(typed, fault="Only a storyteller can do that." if fits else _why_not(typed, person))
+            typed = found.groupdict()
+            for name in typed.keys() & {"text", "ratings"}:  # It keeps the dashes, quotes and stops that it had.
+                parting = r"[:：]\**" if ":" in found.string[: found.start(name)] else r"(?<=\w)\s"
+                first = "".join(re.split(parting, line, maxsplit=1)[1:])
+                typed[name] = f"{first.strip()}\n{more}".strip()
+            return command, typed
+    return None, {}
 
 
 def tidy(line: str) -> str:
@@ -63,18 +94,16 @@ def fitting(typed: str) -> list[tuple[Command, re.Match[str]]]:
     return [(command, found) for command in candidates if (found := command.pattern.fullmatch(bare))]
 
 
-def _why_not(typed: str, person: Person) -> str:
+def _why_not(typed: str, person: Person) -> Refusal:
     usable, word = [command for command in COMMANDS if command.is_for(person)], _first_word(typed)
     verbs = {command.verb for command in usable}
     if word in _VERBS - verbs:
-        return "Only a storyteller can do that."
+        return Refusal("storytellers_only")
     verb = nearest(word, verbs, cutoff=0.5 if len(word) < 3 else 0.65)
-    forms = " or: ".join(command.usage for command in usable if command.verb == verb)
+    forms = [command.usage for command in usable if command.verb == verb]
     if verb == word:
-        return f"This does not fit the command. Write: {forms}"
-    if verb:
-        return f"This is not a command. Did you mean: {forms}"
-    return "This is not a command. Each goes alone on its line; for the list, reply: help"
+        return Refusal("does_not_fit", forms=forms)
+    return Refusal("not_a_command", guess=say("meant_command", forms=forms) if verb else say("see_help"))
 
 
 def _first_word(line: str) -> str:

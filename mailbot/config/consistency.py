@@ -3,7 +3,7 @@
 from engine import check_name, rule_set
 from engine.mistakes import Mistake
 from engine.names import fold
-from mailbot.config.keys import EXAMPLES, under
+from mailbot.config.sections import EXAMPLES, under
 from mailbot.config.settings import Chronicle, Config, Imap, Server
 from mailbot.config.values import is_loopback
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 from engine.mistakes import Mistake
 from mailbot.config import values
 from mailbot.config.consistency import check_config, check_server
-from mailbot.config.keys import EXAMPLES, Readers, S, Table, as_table, build, under
+from mailbot.config.sections import EXAMPLES, Readers, S, Table, as_table, build, under
 from mailbot.config.settings import Character, Chronicle, Config, Imap, Listen, Smtp
 
 AnyServer = TypeVar("AnyServer", Imap, Smtp)

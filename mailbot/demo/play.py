@@ -18,10 +18,10 @@ import click
 from engine import Mistake
 from mailbot.config import load_config
 from mailbot.demo.servers import ImapServer, PostOffice
+from mailbot.letters.book import book
 from mailbot.service.bot import Bot
 from mailbot.service.once import opened
 from mailbot.service.serving import Service
-from mailbot.table import book, overview
 
 BOT = "bot@example.org"
 _SERVERS = """\
@@ -55,9 +55,10 @@ def play(rules: str, output: Path) -> None:
             finally:
                 stopping.set()
                 service.join()
-            with bot.hall() as hall:
-                (table,) = map(hall.table, hall.directory.chronicles)
-                (output / "book.html").write_text("".join(book.book(table, "html", None)), "utf-8")
+            with bot.games() as games:
+                (game,) = games
+                pieces = book(game.chronicle, game.settings.title, "html", None, None)
+                (output / "book.html").write_text("".join(pieces), "utf-8")
     click.secho(f"\nThe letters are in {output}, as .html to look at and .eml for a mail app.", bold=True)
     click.secho(f"The book of the chronicle: {(output / 'book.html').absolute().as_uri()}", bold=True)
 
@@ -98,8 +99,8 @@ class Stage:
     def _wait_for_the_bot(self) -> None:
         give_up = time.monotonic() + _PATIENCE
         while time.monotonic() < give_up:
-            with self.bot.hall() as hall:
-                mail, due = overview.mail_tally(hall), hall.records.games.due(hall.now)
+            with self.bot.games() as games:
+                mail, due = games.records.tally(), games.records.chronicles.due(games.now)
             received = len(self.office.letters[BOT]) + len(self.office.letters[self.list])
             if mail["handled"] + mail["parked"] == received and not mail["unsent"] and not due:
                 return

@@ -7,7 +7,7 @@ from email.header import Header
 from email.utils import formatdate
 from pathlib import Path
 
-from mailbot.letters.press import Letterhead, render
+from mailbot.letters.rendering import Letterhead, render
 from mailbot.letters.views import PROMPTED, PUBLIC, Letter
 from mailbot.reading import KEY
 

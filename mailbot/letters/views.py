@@ -38,7 +38,9 @@ class Report(Struct, frozen=True, omit_defaults=True):
 
     line: str
     result: str
+    # It was not done. If it `waits`, that is no fault of its own.
     wrong: bool = False
+    waits: bool = False
 
 
 class Deed(Struct, frozen=True, omit_defaults=True):

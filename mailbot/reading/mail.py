@@ -9,7 +9,7 @@ from mailbot.reading.body import read_body
 from mailbot.reading.keys import first_key, keys_in
 from mailbot.reading.limits import Refused
 from mailbot.reading.message import Message, head_of
-from mailbot.reading.quotes import new_text, top_text
+from mailbot.reading.quotes import among_quoted_letter, new_text, top_text
 from mailbot.reading.subject import Subject, read_subject
 
 
@@ -40,6 +40,15 @@ class Mail:
     def top(self) -> str:
         """The words above the first quote or signature: the only source of commands and narration."""
         return top_text(self.whole)
+
+    @property
+    def below_top(self) -> str:
+        """The author's words below a quote. They are never obeyed, but must not vanish unremarked."""
+        return self.text.removeprefix(self.top).strip() if self.text.startswith(self.top) else ""
+
+    @property
+    def below_marker(self) -> list[str]:
+        return among_quoted_letter(self.whole)
 
 
 class _Envelope(NamedTuple):

@@ -1,6 +1,7 @@
 """Telling a person's new words from what they quote. In doubt, the words are kept."""
 
 import re
+from itertools import takewhile
 
 from mailbot.reading import limits
 from mailbot.reading.attributions import ADDRESS, OUR_WORDS, Certainty, attribution_ending, is_dated, split_run_ins
@@ -41,6 +42,16 @@ def top_text(body: str) -> str:
     lines = lines[: next(ends, None)]
     ends = (at for at in range(len(lines)) if starts_trimmed_signature(lines, at))
     return _without_keys("\n".join(lines[: next(ends, None)])).strip()
+
+
+def among_quoted_letter(body: str) -> list[str]:
+    """The author's own lines between or below those of a letter of ours, if their mail app marked it with `>`."""
+    marker = find_marker(body)
+    if marker is None or not body[body.rfind("\n", 0, marker + 1) + 1 :].lstrip(" ").startswith(">"):
+        return []
+    lines = body[marker:].split("\n", limits.NEW_LINES.most)[1:]
+    own = (line.strip() for line in takewhile(lambda line: line != "-- ", lines) if not line.lstrip().startswith(">"))
+    return [_without_keys(line) for line in own if line]
 
 
 def _is_bare(body: str) -> bool:

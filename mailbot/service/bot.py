@@ -4,59 +4,64 @@ import logging
 import time
 from collections.abc import Callable
 
-from mailbot.clerk.faults import describe_fault, fault_in
-from mailbot.clerk.inbox import Clerk
 from mailbot.config import Config
+from mailbot.games import Directory
+from mailbot.intake.faults import describe_fault, fault_in
+from mailbot.intake.inbox import Intake
+from mailbot.letters.wording import word
+from mailbot.outbox.sealing import seal_slips
+from mailbot.play import pace
+from mailbot.play.phrases import say
+from mailbot.service.configuring import apply_config
 from mailbot.store.database import Database
+from mailbot.store.repository import chunks
 from mailbot.store.rows import LetterState, MailState
-from mailbot.store.shelf import chunks
-from mailbot.table import filing, pace, postroom
-from mailbot.table.table import Directory
 
 log = logging.getLogger(__name__)
 
-# How long a table that the clock cannot attend to is left alone.
+# How long a chronicle that the clock cannot attend to is left alone.
 _AFTER_A_FAULT = 3600.0
 
 
 class Bot:
     def __init__(self, config: Config, database: Database, clock: Callable[[], float] = time.time) -> None:
         self.database, self.clock = database, clock
-        self.clerk = Clerk(database, Directory(config), clock)
-        self.hall = self.clerk.hall
-        # Faults that the owner has been told of, in templates or at tables.
+        self.intake = Intake(database, self._apply(config), clock)
+        self.games = self.intake.games
+        # Faults that the owner has been told of, in templates or in chronicles.
         self._reported: set[str] = set()
         # How many slips wait for the limit on answers, and until when.
         self._delayed: tuple[int, float | None] = (0, None)
 
     @property
     def config(self) -> Config:
-        return self.clerk.directory.config
+        return self.intake.directory.config
 
     def configure(self, config: Config) -> None:
         """Bring the file's changes to the games. If one is refused, none is made."""
-        directory = Directory(config)
-        with self.hall(directory) as hall:
-            filing.apply_config(hall)
-        self.clerk.directory = directory
+        self.intake.directory = self._apply(config)
+
+    def _apply(self, config: Config) -> Directory:
+        with self.database.writing() as records:
+            return apply_config(config, records, self.clock())
 
     def receive(self, raw: bytes) -> None:
         with self.database.writing() as records:
             records.inbox.receive([(raw, self.clock(), False)])
 
     def keep_time(self, horizon: float) -> float | None:
-        """Attend to each table that is due, judging by `horizon`: how far the mail has been read. Then seal the
+        """Attend to each chronicle that is due, judging by `horizon`: how far the mail has been read. Then seal the
         letters. Returns when there will next be something to do.
         """
         with self.database.reading() as records:
-            due, slips, wake = records.games.due(horizon), records.slips.count(), records.games.next_wake()
+            due, slips, wake = records.chronicles.due(horizon), records.slips.count(), records.chronicles.next_wake()
         waiting, retry = self._delayed
         if due or slips != waiting or (retry and retry <= self.clock()):
-            for names in chunks(due):
-                self._attend(names, horizon)
-            with self.hall() as hall:
-                retry = postroom.seal_slips(hall, self._reported)
-                waiting, wake = hall.records.slips.count(), hall.records.games.next_wake()
+            for ids in chunks(due):
+                self._attend(ids, horizon)
+            with self.games() as games:
+                retry = seal_slips(games, self._reported)
+                waiting, wake = games.records.slips.count(), games.records.chronicles.next_wake()
             self._delayed = waiting, retry
         return min((moment for moment in (wake, retry) if moment is not None), default=None)
 
@@ -73,29 +78,31 @@ class Bot:
         with self.database.reading() as records:
             return records.slips.count() != self._delayed[0]
 
-    def _attend(self, names: list[str], horizon: float) -> None:
-        """A fault at one table must not stop the clock at the others."""
-        if not (fault := fault_in(lambda: self._attend_together(names, horizon))):
+    def _attend(self, ids: list[str], horizon: float) -> None:
+        """A fault at one chronicle must not stop the clock at the others."""
+        if not (fault := fault_in(lambda: self._attend_together(ids, horizon))):
             return
-        if len(names) == 1:
-            self._rest(names[0], fault)
+        if len(ids) == 1:
+            self._rest(ids[0], fault)
             return
-        for name in names:
-            self._attend([name], horizon)
+        for id in ids:
+            self._attend([id], horizon)
 
-    def _attend_together(self, names: list[str], horizon: float) -> None:
-        with self.hall() as hall:
-            for name in names:
-                if name in hall.directory.chronicles:
-                    pace.attend(hall.table(name), horizon)
-                else:
-                    hall.records.games.sleep(name, None)
+    def _attend_together(self, ids: list[str], horizon: float) -> None:
+        with self.games() as games:
+            for id in ids:
+                wake = None
+                if id in games:
+                    game = games[id]
+                    wake = pace.attend(game.chronicle, game.settings.settle.total_seconds(), horizon)
+                    game.write_letters()
+                games.records.chronicles.sleep(id, wake)
 
-    def _rest(self, name: str, fault: Exception) -> None:
-        with self.hall() as hall:
-            text = f"The turn of {hall.table(name).title} could not be drafted. {describe_fault(fault)}"
+    def _rest(self, id: str, fault: Exception) -> None:
+        with self.games() as games:
+            text = word(say("stuck", title=games[id].settings.title, reason=describe_fault(fault)))
             log.error("%s", text)
             if text not in self._reported:
-                hall.tell_owner("A chronicle is stuck", text, "It is tried again with its next mail, and every hour.")
-            hall.records.games.sleep(name, hall.now + _AFTER_A_FAULT)
+                games.tell_owner(say("stuck_subject"), text, say("stuck_is_retried"))
+            games.records.chronicles.sleep(id, games.now + _AFTER_A_FAULT)
         self._reported.add(text)

@@ -26,9 +26,7 @@ def opened(config: Config, clock: Callable[[], float] = time.time) -> Iterator[B
     with Database(config.database) as database, database.sole_bot():
         if backup := upkeep.migrate(database, config.folder):
             log.info("The database is upgraded. Its old format is kept in %s.", backup)
-        bot = Bot(config, database, clock)
-        bot.configure(config)
-        yield bot
+        yield Bot(config, database, clock)
 
 
 def run_once(
@@ -48,14 +46,14 @@ def _read_mailbox(bot: Bot, progress: Progress, stopping: Callable[[], bool]) ->
         return
     with Mailbox(settings) as mailbox:
         for batch in fetch(bot.database, settings, mailbox):
-            if handled := bot.clerk.handle_batch():
+            if handled := bot.intake.handle_batch():
                 progress(handled, bot.waiting() + batch.left)
             if stopping():
                 return
 
 
 def _work_off(bot: Bot, progress: Progress, stopping: Callable[[], bool], all_read: bool) -> None:
-    while not stopping() and (handled := bot.clerk.handle_batch()):
+    while not stopping() and (handled := bot.intake.handle_batch()):
         progress(handled, bot.waiting())
     sender = Sender(bot, stopping)
     while not stopping():

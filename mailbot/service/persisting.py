@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from mailbot.clerk.faults import describe_fault
+from mailbot.intake.faults import describe_fault
 from mailbot.store.trouble import StoreTrouble
 from mailbot.transport.trouble import ServerTrouble
 

@@ -7,8 +7,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from engine import Mistake
-from mailbot.clerk.faults import describe_fault, fault_in
 from mailbot.config import load_config
+from mailbot.intake.faults import describe_fault, fault_in
+from mailbot.letters.wording import word
+from mailbot.play.phrases import say
 from mailbot.service.bot import Bot
 
 log = logging.getLogger(__name__)
@@ -33,7 +35,7 @@ class ConfigFile:
             return False
         before = self._bot.config
         if fault := fault_in(self._apply):
-            self._report(str(fault) if isinstance(fault, Mistake) else describe_fault(fault))
+            self._report(word(fault) if isinstance(fault, Mistake) else describe_fault(fault))
         self._seen = edited
         return self._bot.config is not before
 
@@ -48,6 +50,5 @@ class ConfigFile:
 
     def _report(self, mistake: str) -> None:
         log.error("The changed config is not applied. %s", mistake)
-        with self._bot.hall() as hall:
-            advice = "The bot goes on with the config as it was, but will not start again until this is mended."
-            hall.tell_owner("The config has a mistake", mistake, advice)
+        with self._bot.games() as games:
+            games.tell_owner(say("config_mistake_subject"), mistake, say("config_is_not_applied"))

@@ -3,8 +3,9 @@
 import logging
 from collections.abc import Callable
 
+from mailbot.outbox.queueing import DAY, Plan, plan
+from mailbot.play.phrases import say
 from mailbot.service.bot import Bot
-from mailbot.service.queueing import DAY, Plan, plan
 from mailbot.store.rows import LetterState, Outgoing
 from mailbot.transport.smtp import Courier, Deferred, Dropped, Rejected
 from mailbot.transport.trouble import ServerTrouble
@@ -98,7 +99,7 @@ class Sender:
         self._put_off.add(letter.recipient)
 
     def _park(self, letter: Outgoing, reason: str) -> None:
-        with self._bot.hall() as hall:
-            hall.records.outbox.change(letter, state=LetterState.PARKED, tries=0, fate=reason)
-            text = f"The mail server refused a letter to {letter.recipient}: {reason}"
-            hall.tell_owner_of_letter(letter, "A letter was refused", text, "`mailbot retry` sends it again.")
+        with self._bot.games() as games:
+            games.records.outbox.change(letter, state=LetterState.PARKED, tries=0, fate=reason)
+            text = say("refused", address=letter.recipient, reason=reason)
+            games.tell_owner_of_letter(letter, say("refused_subject"), text, say("retry_sends_it"))

@@ -64,7 +64,7 @@ class Service:
     def _handle_mail(self) -> None:
         """Only as much as waits now, so that a steady stream cannot keep the letters from being written."""
         waiting = self._bot.waiting()
-        while waiting > 0 and not self._stopping.is_set() and (handled := self._bot.clerk.handle_batch()):
+        while waiting > 0 and not self._stopping.is_set() and (handled := self._bot.intake.handle_batch()):
             waiting -= handled
             self._progress(handled, self._bot.waiting() + self._watcher.left)
 

@@ -5,12 +5,13 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from mailbot.store.rows import Entry, PageKind, Rewind, StoryPage
+from mailbot.play.archive import Entry, Rewind
+from mailbot.play.story import PageKind, StoryPage
+from mailbot.store.repository import CHUNK, Repository
 from mailbot.store.schema import ledger, pages, rewinds
-from mailbot.store.shelf import CHUNK, Shelf
 
 
-class Ledger(Shelf[Entry]):
+class Entries(Repository[Entry]):
     table, row = ledger, Entry
 
     def in_force(self, chronicle: str) -> Iterator[Entry]:
@@ -20,7 +21,7 @@ class Ledger(Shelf[Entry]):
         return self._stream(query.order_by(ledger.c.place, ledger.c.id))
 
 
-class Rewinds(Shelf[Rewind]):
+class Rewinds(Repository[Rewind]):
     table, row = rewinds, Rewind
 
     def back_to(self, chronicle: str, place: int) -> Iterator[Rewind]:
@@ -32,7 +33,7 @@ class Rewinds(Shelf[Rewind]):
         return self._find(query.order_by(rewinds.c.id).limit(CHUNK))
 
 
-class Pages(Shelf[StoryPage]):
+class Pages(Repository[StoryPage]):
     table, row = pages, StoryPage
 
     def turn_before(self, chronicle: str, moment: datetime) -> StoryPage | None:
@@ -50,6 +51,9 @@ class Pages(Shelf[StoryPage]):
     def latest(self, chronicle: str, most: int) -> list[StoryPage]:
         query = self._where(chronicle=chronicle, current=True)
         return self._find(query.order_by(pages.c.start.desc(), pages.c.sequence.desc()).limit(most))[::-1]
+
+    def since(self, chronicle: str, moment: datetime) -> list[StoryPage]:
+        return self._find(self._where(chronicle=chronicle, current=True).where(pages.c.start >= moment))
 
     def story(self, chronicle: str) -> Iterator[StoryPage]:
         return self._stream(self._where(chronicle=chronicle, current=True).order_by(pages.c.start, pages.c.sequence))

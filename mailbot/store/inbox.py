@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from mailbot.store.repository import CHUNK, Repository, chunks
 from mailbot.store.rows import Arrival, MailState
 from mailbot.store.schema import bookmarks, inbox, inbox_bytes
-from mailbot.store.shelf import CHUNK, Shelf, chunks
 
 BATCH_BYTES = 4_000_000
 
@@ -19,7 +19,7 @@ class Tally(NamedTuple):
     waiting: int
 
 
-class Inbox(Shelf[Arrival]):
+class Inbox(Repository[Arrival]):
     table, row = inbox, Arrival
 
     def receive(self, mails: Iterable[tuple[bytes, float, bool]], junk: bool = False) -> None:

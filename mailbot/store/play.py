@@ -1,4 +1,4 @@
-"""What people have sent that still bears on play: actions, and whatever waits for someone's word."""
+"""What people have sent that still bears on play: actions and requests."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from mailbot.store.rows import Action, ActionState, Held, HeldKind
-from mailbot.store.schema import actions, held
-from mailbot.store.shelf import Shelf
+from mailbot.play.actions import Action, ActionState, Request
+from mailbot.store.repository import Repository
+from mailbot.store.schema import actions, requests
 
 _STANDS = sa.select(actions).filter_by(chronicle=sa.bindparam("chronicle"), state=ActionState.STANDS.value)
 _BETWEEN = _STANDS.where(actions.c.stamp >= sa.bindparam("start"), actions.c.stamp < sa.bindparam("end"))
+_OPEN_REQUESTS = sa.select(requests).filter_by(chronicle=sa.bindparam("chronicle"), open=True).order_by(requests.c.id)
 
 
 class _Slot(NamedTuple):
@@ -26,7 +27,7 @@ class _Slot(NamedTuple):
             self.standing.pop(action.id, None)
 
 
-class Actions(Shelf[Action]):
+class Actions(Repository[Action]):
     table, row = actions, Action
 
     def __init__(self, connection: sa.Connection) -> None:
@@ -62,33 +63,21 @@ class Actions(Shelf[Action]):
         super().release()
         self._slot, self._touched = {}, {}
 
-    def earliest(self, chronicle: str, start: datetime, character: str | None = None) -> Action | None:
+    def upcoming(self, chronicle: str, start: datetime, character: str | None = None) -> Iterator[Action]:
+        """Those that stand from `start` on, by their stamps."""
         query = self._where(chronicle=chronicle, state=ActionState.STANDS).where(actions.c.stamp >= start)
-        query = query.filter_by(character=character) if character else query
-        return self._first(query.order_by(actions.c.stamp))
+        return self._stream((query.filter_by(character=character) if character else query).order_by(actions.c.stamp))
 
     def furthest(self, chronicle: str) -> Action | None:
         query = self._where(chronicle=chronicle, state=ActionState.STANDS)
         return self._first(query.order_by(actions.c.stamp.desc()))
 
-    def standing(self, chronicle: str) -> Iterator[Action]:
-        return self._stream(self._where(chronicle=chronicle, state=ActionState.STANDS).order_by(actions.c.stamp))
-
     def from_mail(self, mail: int) -> list[Action]:
         return self._find(self._where(mail=mail))
 
 
-class Holds(Shelf[Held]):
-    table, row = held, Held
+class Requests(Repository[Request]):
+    table, row = requests, Request
 
-    def waiting(self, chronicle: str, *kinds: HeldKind, sender: str | None = None) -> list[Held]:
-        query = self._where(chronicle=chronicle, open=True).where(held.c.kind.in_(kinds or list(HeldKind)))
-        found = self._find(query.filter_by(sender=sender) if sender else query)
-        return sorted(found, key=lambda each: each.id)
-
-    def from_mail(self, mail: int) -> list[Held]:
-        return self._find(self._where(mail=mail))
-
-    def close(self, *matters: Held) -> None:
-        for each in matters:
-            self.change(each, open=False)
+    def waiting(self, chronicle: str) -> list[Request]:
+        return self._find(_OPEN_REQUESTS, chronicle=chronicle)

@@ -5,39 +5,48 @@ from contextlib import contextmanager
 
 import sqlalchemy as sa
 
-from mailbot.store.games import Games
-from mailbot.store.history import Ledger, Pages, Rewinds
+from mailbot.play.archive import Archive
+from mailbot.store.chronicles import Chronicles
+from mailbot.store.held import HeldPosts, KeptMails
+from mailbot.store.history import Entries, Pages, Rewinds
 from mailbot.store.inbox import Inbox
-from mailbot.store.play import Actions, Holds
-from mailbot.store.post import Keys, Outbox, Slips
+from mailbot.store.outbox import Keys, Outbox, Slips
+from mailbot.store.play import Actions, Requests
+from mailbot.store.rows import LetterState
 
 
 class Records:
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
         self.inbox = Inbox(connection)
-        self._open_shelves()
+        self._open_repositories()
 
-    def _open_shelves(self) -> None:
+    def _open_repositories(self) -> None:
         connection = self._connection
-        self.games, self.actions, self.held = Games(connection), Actions(connection), Holds(connection)
-        self.ledger, self.rewinds, self.pages = Ledger(connection), Rewinds(connection), Pages(connection)
+        self.chronicles, self.actions, self.requests = Chronicles(connection), Actions(connection), Requests(connection)
+        self.entries, self.rewinds, self.pages = Entries(connection), Rewinds(connection), Pages(connection)
+        self.held_posts, self.kept_mail = HeldPosts(connection), KeptMails(connection)
         self.slips, self.keys, self.outbox = Slips(connection), Keys(connection), Outbox(connection)
+        self.archive = Archive(self.actions, self.entries, self.rewinds, self.pages, self.requests)
 
     def flush(self) -> None:
-        for shelf in (self.inbox, self.games, self.actions, self.held, self.ledger, self.rewinds, self.pages):
-            shelf.flush()
-        for post in (self.slips, self.keys, self.outbox):
-            post.flush()
+        for game in (self.chronicles, self.actions, self.requests, self.entries, self.rewinds, self.pages):
+            game.flush()
+        for mail in (self.inbox, self.held_posts, self.kept_mail, self.slips, self.keys, self.outbox):
+            mail.flush()
 
     @contextmanager
     def trial(self) -> Iterator[Callable[[], None]]:
-        """Gives a function that undoes the block. After calling it, read games and rows afresh."""
+        """Gives a function that undoes the block. Read chronicles and rows afresh, both inside it and after that."""
         self.flush()
         with self._connection.begin_nested() as savepoint:
 
             def undo() -> None:
                 savepoint.rollback()
-                self._open_shelves()
+                self._open_repositories()
 
             yield undo
+
+    def tally(self) -> dict[str, int]:
+        unsent, refused = self.outbox.count(LetterState.UNSENT), self.outbox.count(LetterState.PARKED)
+        return self.inbox.tally()._asdict() | {"unsent": unsent + self.slips.count(), "refused": refused}

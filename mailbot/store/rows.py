@@ -1,18 +1,12 @@
-"""What a row of each table holds. The fields are the table's columns, in order."""
+"""The rows that are about mail. Those of the game are `play`'s own. The fields are the table's columns, in order."""
 
 from datetime import datetime
 from enum import StrEnum
 
 from msgspec import Struct
 
-from engine import Effect, Figure, Outcome
-from mailbot.letters.views import Kind, Letter
-from mailbot.store.game import Bench
-
-
-class Row(Struct):
-    # 0 until the row is added.
-    id: int
+from mailbot.letters.slips import Context
+from mailbot.letters.views import Kind
 
 
 class MailState(StrEnum):
@@ -21,9 +15,10 @@ class MailState(StrEnum):
     PARKED = "parked"
 
 
-class Arrival(Row):
+class Arrival(Struct):
     """One mail in the inbox. Its bytes are in a table of their own, which is never rewritten."""
 
+    id: int
     digest: bytes
     size: int
     arrived: float
@@ -40,185 +35,92 @@ class Arrival(Row):
     fate: str = ""
 
 
-class ActionState(StrEnum):
-    STANDS = "stands"
-    REPLACED = "replaced"
-    WITHDRAWN = "withdrawn"
-    VOID = "void"
-    # For a past slot: it waits to be admitted, or is part of a retcon.
-    LATE = "late"
-    RESOLVED = "resolved"
-    STANDING_ORDER = "standing order"
-
-
-class Action(Row):
-    """One version of what a character does. Every version is kept."""
-
-    chronicle: str
-    character: str
-    stamp: datetime
-    secret: bool
-    text: str
-    # The person who wrote it, and whether they were a storyteller then.
-    author: int
-    by_storyteller: bool
-    proven: bool
-    # The mail that it came in, which gives the order of arrival.
-    mail: int
-    state: str = ActionState.STANDS
-    replaces: int | None = None
-
-
-class Entry(Row):
-    """One line of the ledger, which is only ever added to."""
-
-    chronicle: str
-    # Its place in the story: its own id, that of the entry that a retcon replaces, or 0 for a new sheet.
-    place: int
-    supersedes: int | None
-    cause: str
-    effects: list[Effect]
-    at: float
-
-
-class Rewind(Row):
-    """A cache: the effects that take the sheets back over one place in the ledger. The id is that place."""
-
-    chronicle: str
-    entry: int
-    effects: list[Effect]
-
-
-class Part(Struct, omit_defaults=True):
-    """One action as it was resolved."""
-
-    action: int
-    character: str
-    words: str
-    public: bool
-    # The one player who may see its numbers and, if it is secret, the rest.
-    witness: int | None
-    outcomes: list[Outcome] = []
-    notes: list[str] = []
-
-
-class Record(Struct, omit_defaults=True):
-    """All that a page of the story holds."""
-
-    scene: str = ""
-    narration: str = ""
-    parts: list[Part] = []
-    # An allowed request is known only to whoever made it, and the storytellers.
-    witness: int | None = None
-    retconned: bool = False
-    # What a retcon starts from.
-    cast: list[Figure] = []
-    bench: Bench | None = None
-    bystanders: list[str] = []
-
-
-class PageKind(StrEnum):
-    TURN = "turn"
-    ANNOUNCEMENT = "announcement"
-    SCENE = "scene"
-    FACT = "fact"
-
-
-class StoryPage(Row):
-    chronicle: str
-    kind: str
-    start: datetime
-    end: datetime
-    # The id of its first version, which orders pages that start together.
-    sequence: int
-    record: Record
-    # A turn's place in the ledger.
-    place: int | None = None
-    current: bool = True
-
-
-class About(Struct, omit_defaults=True):
-    """What a letter described, and so what a reply to it means."""
-
-    # The slot that rulings would be about, and whether it was being retconned.
-    slot: datetime | None = None
-    retcon: bool = False
-    revision: int | None = None
-    # The action and place of each numbered order that the reader saw, by labels such as Jimmy/2.
-    orders: dict[str, tuple[int, int]] | None = None
-    played: tuple[int, ...] = ()
-    narration: str = ""
-    # What `confirm` and `not me` would act on.
-    actions: tuple[int, ...] = ()
-    held: tuple[int, ...] = ()
-    # An answer that shows sheets or history, and not only its reader's own commands.
-    revealing: bool = False
-    # How many mails in a row, each a reply to the last one's answer, have held no command.
-    misses: int = 0
-
-
-class HeldKind(StrEnum):
+class PostKind(StrEnum):
     ACTION = "action"
+    # Talk on the list, which its author may make an action.
     REPLY = "reply"
-    NARRATION = "narration"
-    # The narration that a list post took the place of, for `not me` to restore.
-    OLD_NARRATION = "old narration"
-    COMMANDS = "commands"
+    # A storyteller's resolution, written by hand.
+    STORY = "story"
+    # An action from an address that is not at the table.
     STRANGER = "stranger"
-    # These three are requests, which the storytellers answer by number.
-    LATE = "late"
-    FACT = "fact"
-    NPC = "npc"
 
 
-class Matter(Struct, omit_defaults=True):
-    """The substance of something held."""
+class HeldPost(Struct):
+    """A post that counts for nothing until someone vouches for it."""
 
-    text: str = ""
-    character: str = ""
-    stamp: datetime | None = None
-    secret: bool = False
-    action: int | None = None
-    by_hand: datetime | None = None
-    about: About | None = None
-
-
-class Held(Row):
-    """Something that waits for a person's word."""
-
+    id: int
     chronicle: str
     kind: str
     # A person's id as text, or a stranger's address.
     sender: str
     mail: int
-    matter: Matter
-    number: int | None = None
+    text: str
+    # A character's id, or the name that a stranger typed. It may be unknown.
+    character: str = ""
+    stamp: datetime | None = None
+    secret: bool = False
+    # The turn that was open when it came.
+    turn: int = 0
     open: bool = True
 
 
-class Slip(Row):
-    """A letter that is written but not yet sealed, so that it can still be merged with others."""
+class Query(StrEnum):
+    """What was unclear about a line when its mail was read, or has been settled since."""
 
-    # Empty for a letter that belongs to no chronicle.
+    NONE = ""
+    END_OF_SENTENCE = "end of sentence"
+    COMMAND_OR_TEXT = "command or text"
+    FOR_SOMEONE_ELSE = "for someone else"
+    BELOW_CLOSING = "below closing"
+    BELOW_QUOTE = "below quote"
+    # Its story is to be taken whole, though part of it looks like a command.
+    ALL_STORY = "all story"
+    # It is a whole mail, which was kept before mails were parted into commands.
+    UNPARTED = "unparted"
+
+
+class Line(Struct, frozen=True):
+    """One command as it was typed, with the lines that continue it. An empty one only keeps the others' numbers."""
+
+    text: str
+    query: Query = Query.NONE
+    # It stood below an earlier `approve`, and has waited for this one.
+    waited: bool = False
+
+
+class KeptFor(StrEnum):
+    CONFIRMING = "confirming"
+    MENDING = "mending"
+    PREVIEW = "preview"
+
+
+class KeptMail(Struct):
+    """A mail of commands, none of which has been done."""
+
+    id: int
     chronicle: str
-    # Nobody for a letter to the list or the owner.
-    person: int | None
-    recipient: str
-    kind: Kind
-    letter: Letter
-    about: About
-    # A later slip on the same topic stands in for an earlier one.
-    topic: str = ""
-    # It has waited for the limit on answers.
-    delayed: bool = False
+    person: int
+    mail: int
+    reason: str
+    lines: list[Line]
+    # That of the letter that it answered.
+    context: Context
+    # The turn that it is for, and its sender's count of changes, when it was kept.
+    turn: int
+    changes: int
+    written: float
+    # The digest of the announcement that its sender has been shown.
+    previewed: str = ""
+    open: bool = True
 
 
-class Key(Row):
+class Key(Struct):
+    id: int
     key: str
     chronicle: str
     person: int
     kind: Kind
-    about: About
+    context: Context
     revoked: bool = False
     # Its owner has been told that it came from another address.
     strayed: bool = False
@@ -232,9 +134,10 @@ class LetterState(StrEnum):
     CANCELLED = "cancelled"
 
 
-class Outgoing(Row):
+class Outgoing(Struct):
     """A sealed letter. Its bytes are in a table of their own, and every try sends the same ones."""
 
+    id: int
     chronicle: str
     recipient: str
     kind: Kind

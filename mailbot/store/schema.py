@@ -6,37 +6,39 @@ import msgspec
 import sqlalchemy as sa
 
 from engine import Effect
+from mailbot.letters.slips import Context
 from mailbot.letters.views import Letter
-from mailbot.store.rows import About, Matter, Record
+from mailbot.play.chronicle import Present
+from mailbot.play.story import Record
+from mailbot.store import shapes
+from mailbot.store.rows import Line
+from mailbot.store.trouble import Damaged
 
 # The newest migration, named here so that a start with nothing to migrate need not load Alembic.
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = sa.MetaData()
 
 
 class Packed(sa.TypeDecorator[Any]):
-    """A typed value, kept as JSON text."""
+    """A live value, kept as the JSON of its stored shape."""
 
     impl = sa.Text
     cache_ok = True
 
-    def __init__(self, shape: object) -> None:
+    def __init__(self, live: Any, shape: Any) -> None:
         super().__init__()
-        self.shape = shape
-        self.decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(shape)
-
-    def pack(self, value: object) -> str:
-        """What could not be read back must fail now, with the mail that caused it, and not be saved."""
-        packed = msgspec.json.encode(value)
-        self.decoder.decode(packed)
-        return packed.decode()
+        self.live, self.shape = live, shape
+        self._decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(shape)
 
     def process_bind_param(self, value: object, dialect: sa.Dialect) -> str:
-        return self.pack(value)
+        return msgspec.json.encode(msgspec.convert(value, self.shape, from_attributes=True)).decode()
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> object:
-        return self.decoder.decode(value or "null")
+        try:
+            return msgspec.convert(self._decoder.decode(value or "null"), self.live, from_attributes=True)
+        except msgspec.DecodeError as error:
+            raise Damaged(f"The database holds a record that is not in format {REVISION}: {error}.") from None
 
 
 def _table(name: str, *indexes: sa.Index, **columns: Any) -> sa.Table:
@@ -80,16 +82,17 @@ inbox = _table(
 )
 inbox_bytes = _table("inbox_bytes", raw=sa.LargeBinary)
 
-games = sa.Table(
-    "games",
+chronicles = sa.Table(
+    "chronicles",
     metadata,
-    sa.Column("chronicle", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text, primary_key=True),
+    # Folded, as titles are compared.
+    sa.Column("title", sa.Text, nullable=False),
     # When it next needs the clock's attention.
     sa.Column("wake", sa.Double),
-    # Its part of the config file, as last applied.
-    sa.Column("filed", sa.Text, nullable=False),
-    sa.Column("game", sa.Text, nullable=False),
-    sa.Index("games_by_wake", "wake"),
+    sa.Column("config", Packed(shapes.Configured, shapes.Configured), nullable=False),
+    sa.Column("present", Packed(Present, shapes.Present), nullable=False),
+    sa.Index("chronicles_by_wake", "wake"),
 )
 seats = sa.Table(
     "seats",
@@ -109,7 +112,7 @@ actions = _table(
     text=sa.Text,
     author=sa.Integer,
     by_storyteller=sa.Boolean,
-    proven=sa.Boolean,
+    proof=sa.Text,
     mail=sa.Integer,
     state=sa.Text,
     replaces=[sa.Integer],
@@ -121,7 +124,7 @@ ledger = _table(
     place=sa.Integer,
     supersedes=[sa.Integer],
     cause=sa.Text,
-    effects=Packed(list[Effect]),
+    effects=Packed(list[Effect], list[shapes.Effect]),
     at=sa.Double,
 )
 rewinds = _table(
@@ -129,7 +132,7 @@ rewinds = _table(
     sa.Index("rewinds_by_place", "chronicle", "id"),
     chronicle=sa.Text,
     entry=sa.Integer,
-    effects=Packed(list[Effect]),
+    effects=Packed(list[Effect], list[shapes.Effect]),
 )
 pages = _table(
     "pages",
@@ -140,20 +143,51 @@ pages = _table(
     start=sa.DateTime,
     end=sa.DateTime,
     sequence=sa.Integer,
-    record=Packed(Record),
+    record=Packed(Record, shapes.Record),
     place=[sa.Integer],
     current=sa.Boolean,
 )
-held = _table(
-    "held",
-    sa.Index("held_by_sender", "chronicle", "open", "kind", "sender"),
-    sa.Index("held_by_mail", "mail"),
+requests = _table(
+    "requests",
+    sa.Index("requests_by_state", "chronicle", "open"),
+    chronicle=sa.Text,
+    number=sa.Integer,
+    kind=sa.Text,
+    asker=sa.Integer,
+    text=sa.Text,
+    action=[sa.Integer],
+    npc=sa.Text,
+    open=sa.Boolean,
+)
+held_posts = _table(
+    "held_posts",
+    sa.Index("held_posts_by_sender", "chronicle", "open", "kind", "sender"),
+    sa.Index("held_posts_by_mail", "mail"),
     chronicle=sa.Text,
     kind=sa.Text,
     sender=sa.Text,
     mail=sa.Integer,
-    matter=Packed(Matter),
-    number=[sa.Integer],
+    text=sa.Text,
+    character=sa.Text,
+    stamp=[sa.DateTime],
+    secret=sa.Boolean,
+    turn=sa.Integer,
+    open=sa.Boolean,
+)
+kept_mail = _table(
+    "kept_mail",
+    sa.Index("kept_mail_by_person", "chronicle", "open", "person"),
+    sa.Index("kept_mail_by_mail", "mail"),
+    chronicle=sa.Text,
+    person=sa.Integer,
+    mail=sa.Integer,
+    reason=sa.Text,
+    lines=Packed(list[Line], list[shapes.Line]),
+    context=Packed(Context, shapes.Context),
+    turn=sa.Integer,
+    changes=sa.Integer,
+    written=sa.Double,
+    previewed=sa.Text,
     open=sa.Boolean,
 )
 slips = _table(
@@ -163,8 +197,8 @@ slips = _table(
     person=[sa.Integer],
     recipient=sa.Text,
     kind=sa.Text,
-    letter=Packed(Letter),
-    about=Packed(About),
+    letter=Packed(Letter, shapes.Letter),
+    context=Packed(Context, shapes.Context),
     topic=sa.Text,
     delayed=sa.Boolean,
 )
@@ -175,7 +209,7 @@ keys = _table(
     chronicle=sa.Text,
     person=sa.Integer,
     kind=sa.Text,
-    about=Packed(About),
+    context=Packed(Context, shapes.Context),
     revoked=sa.Boolean,
     strayed=sa.Boolean,
 )
@@ -197,3 +231,7 @@ outbox = _table(
     fate=sa.Text,
 )
 outbox_bytes = _table("outbox_bytes", raw=sa.LargeBinary)
+
+
+def packed_columns() -> list[sa.Column[Any]]:
+    return [column for table in metadata.sorted_tables for column in table.c if isinstance(column.type, Packed)]

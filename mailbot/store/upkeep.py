@@ -4,6 +4,7 @@ import os
 import sqlite3
 import subprocess
 import time
+from collections import deque
 from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
@@ -13,7 +14,7 @@ import sqlalchemy as sa
 from engine import Mistake
 from mailbot.store import schema
 from mailbot.store.database import Database, keep_private
-from mailbot.store.trouble import StoreTrouble
+from mailbot.store.trouble import Damaged, StoreTrouble
 
 MIGRATIONS = str(files("mailbot.migrations"))
 
@@ -38,6 +39,16 @@ def require_current(database: Database) -> None:
     if (revision := revision_of(database)) != schema.REVISION:
         state = "is in an older format" if revision else "has not been set up yet"
         raise Mistake(f"The database {database.name} {state}. Run `mailbot run --once` first.")
+
+
+def read_everything(database: Database) -> None:
+    """Raises `Damaged` at the first record that is not in the format."""
+    with database.connect() as connection:
+        for column in schema.packed_columns():
+            try:
+                deque(connection.scalars(sa.select(column), execution_options={"yield_per": 500}), maxlen=0)
+            except Damaged as damage:
+                raise Damaged(f"{damage} It is in {column}. Restore a backup.") from None
 
 
 def migrate(database: Database, folder: Path) -> Path | None:

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mailbot.commands.catalogue import COMMANDS
-from tests.club import LIST, ODA, PIM, TELLER
+from mailbot.letters.wording import phrasebook
+from tests.club import ODA, PIM, TELLER
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,7 @@ from tests.club import LIST, ODA, PIM, TELLER
         "Hello,\nhere are my rulings for turn 3:\napprove",
         "narration:\nFog.\napprove\n\nThanks,\nSam",
         "approve\n\nSam",
-        "approve\nthanks\ndc Nobody 7",
+        "approve\n\nThanks,\nSam Smith\nAcme Widgets Ltd\nTel. 555 0100 200",
         "approve\n\nCheers,\nSam Smith",
         "approve\n\nSent from my iPhone",
         "approve\n-- \nremove Oda",
@@ -55,6 +56,10 @@ def test_this_is_approval(club, text):
         "xyzzy\napprove",
         "Make Oda fail and then\napprove",
         "approve\nno wait",
+        "approve\nthanks\ndc Nobody 7",
+        "approve\nThanks!\nPS Oda should fail",
+        "The rain falls hard on the dock.\napprove",
+        "approve\n\nNight falls",
         "tell Pim: psst\nresult Odda failure\napprove",
         "tell Pim: psst\n- result Oda failure.\napprove",
         "tell Pim: psst\nLooks good, but wait\napprove",
@@ -113,19 +118,6 @@ def test_fiction_is_not_taken_for_commands(club):
 
 
 @pytest.mark.parametrize(
-    "line", ["tell Pim: garnet", "tell Pmi: garnet", "- *tell Pim:* garnet", "dc Oda 9.", "set Oda ap 0", "remove Oda"]
-)
-@pytest.mark.parametrize("command", ["approve\nnarration:", "announce:"])
-def test_a_command_inside_the_story_stops_publication_and_is_not_published_later(club, command, line):
-    answer = club.play(ruling=f"{command}\nDusk.\n{line}\nDawn.")
-    assert "in the middle of the story" in answer
-    assert club.letters(LIST) == []
-    club.rule("approve")
-    assert line not in club.resolutions[0]
-    assert (club.sheet("Oda")["ap"], club.letters(PIM, "notice")) == (5, [])
-
-
-@pytest.mark.parametrize(
     ("who", "text", "advice"),
     [
         (ODA, "staus", "Did you mean: status"),
@@ -148,7 +140,7 @@ def test_help_lists_exactly_what_its_reader_may_use(club):
         listed = club.say(person, "help").text
         for command in COMMANDS:
             mine = command.who.name in ("ANYONE", "STORYTELLERS" if person == TELLER else "PLAYERS")
-            assert (command.help in listed) == mine, command.usage
+            assert (phrasebook()["help"][command.usage] in listed) == mine, command.usage
 
 
 def test_orders_in_a_reply_to_the_bot_are_offered_as_an_action(club):
@@ -219,9 +211,3 @@ def test_a_mistyped_confirm_can_be_said_again_to_its_answer(club):
     (confirm,) = club.write(ODA, "away")
     club.reply(club.answer(club.reply(confirm, "comfirm")), "Yes, confirm")
     assert club.state["awaited"] == ["Pim"]
-
-
-def test_all_of_a_private_word_is_left_out_of_the_story(club):
-    club.play(ruling="narration:\nFog.\n\ntell Oda:\nPim has the garnet.\nHe always had.\n\nDawn.\napprove")
-    club.rule("approve")
-    assert "Fog. Dawn." in club.resolutions[0]

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 import sqlalchemy
 
-from mailbot.clerk.faults import fault_in
 from mailbot.config import values
 from mailbot.demo.servers import ImapServer, PostOffice
+from mailbot.intake.faults import fault_in
 from mailbot.service.once import run_once
 from mailbot.store.trouble import StoreTrouble
 from tests.club import CLIMB, ODA

@@ -7,13 +7,13 @@ import os
 import signal
 import sys
 
-from mailbot.clerk.inbox import Clerk
-from mailbot.clerk.screening import Screen
 from mailbot.cli import main
+from mailbot.intake.inbox import Intake
+from mailbot.intake.screening import Screen
+from mailbot.service import bot
 from mailbot.service.bot import Bot
 from mailbot.store.inbox import Inbox
 from mailbot.store.records import Records
-from mailbot.table import postroom
 from mailbot.transport.smtp import Courier
 
 POISON = "deadly nightshade"
@@ -27,10 +27,10 @@ def always(*_):
 STEPS = {
     "while storing": (Inbox, "bookmark", always),
     "after storing": (Inbox, "waiting", always),
-    "after the begun mark": (Clerk, "_mark", always),
+    "after the begun mark": (Intake, "_mark", always),
     "in the transaction": (Records, "flush", lambda records: records.slips.count()),
-    "after the commit": (Clerk, "_commit", always),
-    "while sealing": (postroom, "seal_slips", always),
+    "after the commit": (Intake, "_commit", always),
+    "while sealing": (bot, "seal_slips", always),
     "after sealing": (Bot, "keep_time", always),
     "after SMTP took the resolution": (Courier, "send", lambda _, to, raw: b"Letter: resolution" in raw),
     "on poison": (Screen, "handle", lambda _, arrival, raw, mail: POISON in mail.text),

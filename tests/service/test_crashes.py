@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailbot.clerk.inbox import MOST_DEATHS
+from mailbot.intake.inbox import MOST_DEATHS
 from tests.club import CLIMB, ODA, OWNER, PIM
 from tests.service.doomed import POISON, STEPS
 

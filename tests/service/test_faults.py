@@ -2,11 +2,11 @@
 
 import pytest
 
-from mailbot.clerk import parking
-from mailbot.clerk.screening import Screen
+from mailbot.intake import parking
+from mailbot.intake.screening import Screen
+from mailbot.play import pace
 from mailbot.reading.limits import SUBJECT
 from mailbot.store.rows import Arrival
-from mailbot.table import pace
 from tests.club import HOUR, ODA, OWNER, PIM, TELLER, chronicle
 
 
@@ -16,7 +16,7 @@ def raise_on_poison(screen, mail):
 
 def write_what_the_database_refuses(screen, mail):
     """Nothing is raised until the whole batch is written."""
-    screen.hall.records.inbox.add(Arrival(0, None, 0, 0, False, False))
+    screen.games.records.inbox.add(Arrival(0, None, 0, 0, False, False))
 
 
 @pytest.mark.parametrize("fault", [raise_on_poison, write_what_the_database_refuses])
@@ -57,7 +57,7 @@ def test_a_stuck_chronicle_is_reported_once_and_stops_no_other(open_club, monkey
     club = open_club(others=[chronicle(title="Moss", list="moss@lists.example.org")])
     attend = pace.attend
     with monkeypatch.context() as patch:
-        patch.setattr(pace, "attend", lambda table, horizon: 1 / 0 if table.title == "Moss" else attend(table, horizon))
+        patch.setattr(pace, "attend", lambda game, *times: 1 / 0 if game.id == "moss" else attend(game, *times))
         club.say(TELLER, "draft")  # The newest welcome is Moss's.
         club.play(ruling=None)
         club.wait(2 * HOUR)

@@ -69,7 +69,7 @@ def test_a_migration_is_preceded_by_a_backup(sqlite_site, next_release):
 
 
 def test_a_migration_that_fails_changes_nothing_and_leaves_no_pile_of_backups(site, next_release, monkeypatch):
-    next_release("op.drop_table('games'); 1 / 0")
+    next_release("op.drop_table('chronicles'); 1 / 0")
     with pytest.raises(ZeroDivisionError):
         site.run()
     monkeypatch.undo()

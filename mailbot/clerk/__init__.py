@@ -1,1 +1,0 @@
-"""The clerk takes each mail from the inbox, decides what it is and who sent it, and passes it to the table."""

@@ -1,0 +1,77 @@
+"""The owner's view of every chronicle, as `mailbot status` and `mailbot export` give it to programs."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from engine.gametime import write_stamp
+from mailbot.games import Game, Games
+from mailbot.letters.wording import spell_time
+from mailbot.play import drafting, slots
+from mailbot.play.chronicle import Chronicle
+from mailbot.play.proposal import Proposal
+
+
+def overview(games: Games, with_actions: bool) -> dict[str, Any]:
+    chronicles = {game.settings.title: _chronicle(game.chronicle, with_actions) for game in games}
+    return {"chronicles": chronicles, "mail": games.records.tally()}
+
+
+def _chronicle(chronicle: Chronicle, with_actions: bool) -> dict[str, Any]:
+    scene, cast = chronicle.first_scene, chronicle.cast.characters.values()
+    turns = sorted(chronicle.turns(), key=lambda turn: not turn.retcon)
+    return {
+        "clock": write_stamp(scene.clock),
+        "scene": scene.title,
+        "paused": scene.paused is not None,
+        "deadline": spell_time(scene.due) if scene.due else None,
+        "awaited": [each.name for each in slots.awaited(chronicle, slots.as_known_to(chronicle, scene, None))],
+        "characters": {each.name: chronicle.rules.balances(chronicle.sheets[each.id]) for each in cast},
+        "actions": _actions(chronicle) if with_actions else [],
+        "drafts": [_draft(proposal) for turn in turns if (proposal := drafting.shown(chronicle, turn))],
+    }
+
+
+def _draft(proposal: Proposal) -> dict[str, Any]:
+    outcomes = [
+        {"character": x.character, "order": x.number, "score": x.score, "against": x.against, "verdict": x.verdict}
+        for x in proposal.resolution.outcomes
+    ]
+    return {"slot": write_stamp(proposal.start), "retcon": proposal.published is not None, "outcomes": outcomes}
+
+
+def _actions(chronicle: Chronicle) -> list[dict[str, Any]]:
+    latest = {
+        (scene.slot_of(action.stamp), chronicle.cast[action.character].name, action.secret): action.text
+        for scene in chronicle.scenes.values()
+        for action in chronicle.actions_in(scene, scene.clock, datetime.max)
+    }
+    return [
+        {"character": name, "slot": write_stamp(slot), "secret": secret, "text": text}
+        for (slot, name, secret), text in sorted(latest.items(), key=lambda item: item[0][0])
+    ]
+
+
+def data(game: Game) -> Iterator[str]:
+    """Everything, secrets too, as one JSON object. Keys are left out: they are passwords."""
+    records = game.records
+    yield f'{{"title": {_json(game.settings.title)}, "game": {_json(game.chronicle.present)}'
+    for rows in (
+        records.actions,
+        records.entries,
+        records.pages,
+        records.requests,
+        records.held_posts,
+        records.kept_mail,
+    ):
+        yield f',\n"{rows.table.name}": ['
+        for at, row in enumerate(rows.whole(game.id)):
+            yield f"{',' if at else ''}\n{_json(row)}"
+        yield "]"
+    yield "}\n"
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

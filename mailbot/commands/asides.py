@@ -1,0 +1,81 @@
+"""Finding where a text turns aside to say something private, however that is spelt, bracketed or addressed."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from engine.names import fold, nearest, plain
+from mailbot.play.cast import Character
+
+# Where an aside can begin: a line, a bracket or a sentence.
+_OPENING = re.compile(r"^[ \t]*|(?=[(\[{<])|(?<=[.!?…;)\]\"”])[ \t]+", re.MULTILINE)
+_LEAD = re.compile(r"(?i)(?:[^\w\"'@]|_|\d+[.)] |(?:p\.? ?s|ooc|btw|also|and|oh|then|please|bot)\b){0,16}")
+_HEAD = re.compile(r"([^:\n)\]]{1,90}?) ?(?::|[)\]]| - )")
+_TELL = re.compile(r"t+e+l+s?|tlel|tle|etll|t[wr]ll|tekl|telk|tll|wh?isp\w*|pm|dm")
+_PRIVATE = {"private", "privately", "secret", "secretly", "psst", "aside", "gm", "st", "ooc", "self", "hidden"}
+_DIRECTS = {"to", "for", "only", "alone", "note", "message", "msg", "inform", "tell"}
+_JOINS = {"and", "s", "player", "eyes", "ears", "in", "just", "both", "a", "word"}
+_PRONOUNS = {"me", "us", "him", "her", "them", "you", "it", "the", "this", "that", "no", "my", "your"}
+
+
+def aside_in(text: str, cast: Iterable[Character], addressed: Iterable[Character] | None = None) -> int | None:
+    """In a private word to those `addressed`, a line that only starts with another player's name is one too."""
+    cast = list(cast)
+    told = _words_of(addressed or ())
+    names, others = _words_of(cast) - told, _words_of(each for each in cast if each.player) - told
+    for at, starts_line in _openings(text):
+        line = plain(text[at : at + 200]).partition("\n")[0]
+        lead = _LEAD.match(line)
+        clause = line[lead.end() if lead else 0 :]
+        head = _HEAD.match(clause)
+        words = _words(head[1]) if head else []
+        if _tells(_words(clause)[:3], names) or _directs(words, names, told) or (clause[:1] == "@" and words):
+            return at
+        if (
+            addressed is not None
+            and starts_line
+            and words
+            and others.issuperset(set(words) - _JOINS)
+            and words[0] in others
+        ):
+            return at
+    return None
+
+
+def _openings(text: str) -> Iterator[tuple[int, bool]]:
+    """Quotation marks make anything prose, up to the end of their paragraph."""
+    quoted, read = False, 0
+    for opening in _OPENING.finditer(text):
+        for mark in re.findall(r'\n\s*\n|["“”«»]', text[read : opening.end()]):
+            quoted = mark in "“«" or (mark == '"' and not quoted)
+        read = opening.end()
+        if not quoted:
+            yield opening.end(), not opening.start() or text[opening.start() - 1] == "\n"
+
+
+def _tells(words: list[str], names: set[str]) -> bool:
+    """`Tell Ben that ...` needs no colon."""
+    verb, *rest = words or [""]
+    whom = next((word for word in rest if word not in ("to", "both")), "")
+    return _TELL.fullmatch(verb) is not None and whom in names
+
+
+def _directs(words: list[str], names: set[str], told: set[str]) -> bool:
+    """Whether the words before a colon or a closing bracket say whom the rest is for, and nothing else."""
+    if not words or (told.intersection(words) and not names.intersection(words)):
+        return False
+    verb, rest = words[0], [word for word in words[1:] if word not in _JOINS | _DIRECTS | _PRIVATE]
+    if rest and len(rest) <= 4 and _PRONOUNS.isdisjoint(rest):
+        if _TELL.fullmatch(verb) and (len(rest) == 1 or any(nearest(word, names, 0.66) for word in rest)):
+            return True
+        if nearest(verb, ["tell"], 0.74) and names.issuperset(rest):
+            return True
+    said = set(words)
+    return said <= names | _JOINS | _DIRECTS | _PRIVATE and bool(said & _PRIVATE or (said & names and said & _DIRECTS))
+
+
+def _words(text: str) -> list[str]:
+    return [fold(word) for word in re.findall(r"[^\W_]+", text)] if text[:1] not in "\"'" else []
+
+
+def _words_of(characters: Iterable[Character]) -> set[str]:
+    return {word for each in characters for name in each.names for word in _words(name)} - _PRONOUNS - _JOINS

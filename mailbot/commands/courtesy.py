@@ -1,0 +1,77 @@
+"""Telling greetings and signatures from lines that mean something. A hedge or a ruling in plain words is neither."""
+
+import re
+from itertools import islice
+
+from engine.names import fold, plain
+from mailbot.commands.steps import starts_like_command
+from mailbot.play.cast import Character
+
+LONGEST_GREETING = 5  # lines
+_GREETING = re.compile(
+    r"(?i)(?:hi|hey|hello|hiya|dear|yo|ok|okay|(?:good )?(?:morning|afternoon|evening)|hallo|hola|salut|bonjour|ciao)\b"
+    r"(?: [\w ]{1,30})?(?:[,!.?]|$)"
+)
+_CHAT = re.compile(
+    r"(?i)\b(?:(?:looks?|sounds?|seems?|all|that's|very) (?:good|fine|great|right)|lgtm|thanks|thank you|thx|sorry"
+    r"|here (?:are|is|goes|we go|you go)|rulings)\b"
+    r"|^(?:great|good|fine|nice|perfect|lovely|cool|yes|yep|sure|right|cheers)\W*$"
+)
+_CLOSING = re.compile(
+    r"(?i)(?:end|(?:many )?thanks?(?: you| a lot| again)?(?P<why> for [^\d:?,]{1,50})?|thx|cheers|(?:all the )?best"
+    r"|(?:best |kind )?(?:regards|wishes))(?:(?:[,!.]| [-–—]) ?[^\W\d]{0,20})?[.!]*"
+)
+_SIGNED = re.compile(r"(?:[-~–—] ?)?[^\W\d_][\w.'-]{0,24}(?: [^\W\d_][\w.'-]{0,24}){0,2}(?<!\w\w\.)")
+_HEDGE = re.compile(
+    r"(?i)\b(?:but|not?|never|wait|unless|if|except|until|before|first|maybe|stop|cancel|approve|confirm|ps)\b|n't"
+)
+_LONGEST_SIGNATURE_LINE = 8  # words
+
+
+def greets(line: str, cast: list[Character]) -> bool:
+    line = plain(line[:200])
+    words = len(line.split())
+    if words > 12 or _HEDGE.search(line) or _names_any(line, cast):
+        return False
+    leads_in = (line.endswith(":") and words > 2) or (line.endswith(",") and words <= 2)
+    return bool(_GREETING.match(line) or ((leads_in or _CHAT.search(line)) and not starts_like_command(line)))
+
+
+def closes(line: str) -> bool:
+    return _CLOSING.fullmatch(line) is not None and not _HEDGE.search(line)
+
+
+def is_signature(lines: list[str], at: int) -> bool:
+    """Whether the lines from here on are no more than a closing and a name."""
+    filled = list(islice(filter(None, islice(lines, at, None)), 3))
+    if filled and closes(filled[0]):
+        filled.pop(0)
+    if len(filled) != 1:
+        return not filled
+    name = filled[0]
+    capitalised = not name.lstrip("-~–— ")[:1].islower() and not name.split()[-1].islower()
+    return bool(_SIGNED.fullmatch(name)) and capitalised and not (_HEDGE.search(name) or starts_like_command(name))
+
+
+def signs_off(lines: list[str], at: int) -> bool:
+    """Whether the mail ends here, though it is in the middle of a text. `Thanks for saving my daughter.` is text."""
+    closing = _CLOSING.fullmatch(lines[at])
+    return closing is not None and not closing["why"] and is_signature(lines, at)
+
+
+def signs(line: str, cast: list[Character]) -> bool:
+    """Whether a line below a closing could be part of a signature: a name, a firm, a number or a place."""
+    line = plain(line[:200])
+    words = line.split()
+    if closes(line) or is_signature([line], 0):
+        return True
+    sentence = len(words) > 3 and line.endswith((".", "!", "?"))
+    commands = starts_like_command(line) and not re.search(r"\d[\d -]{6}", line)
+    short = len(words) <= _LONGEST_SIGNATURE_LINE
+    return short and not (sentence or commands or _HEDGE.search(line) or _names_any(line, cast))
+
+
+def _names_any(line: str, cast: list[Character]) -> bool:
+    words = re.findall(r"\w+", line)
+    said = {fold("".join(words[at : at + size])) for at in range(len(words)) for size in (1, 2, 3, 4)}
+    return any(fold(name) in said for character in cast for name in character.names)

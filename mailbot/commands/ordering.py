@@ -1,0 +1,66 @@
+"""The order in which a mail's commands run: top to bottom, but for what must count before `approve`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine.names import fold
+from mailbot.commands import approval, past, playing
+from mailbot.commands.command import Trait
+from mailbot.commands.steps import Step
+from mailbot.play.cast import Character, among
+from mailbot.store.rows import Line
+
+
+def in_running_order(steps: list[Step], cast: list[Character]) -> tuple[list[Step], dict[int, int]]:
+    """Also returns the numbers of the lines that are run as part of another, each with that other's."""
+    own, waited = [each for each in steps if not each.line.waited], [each for each in steps if each.line.waited]
+    ordered: list[Step] = []
+    part_of: dict[int, int] = {}
+    for section in _sections(own):
+        ordered += _join_acts(_around_approval(section, part_of), cast, part_of)
+    after = next((at + 1 for at, step in enumerate(ordered) if step.approves), len(ordered))
+    return [*ordered[:after], *waited, *ordered[after:]], part_of
+
+
+def _sections(steps: list[Step]) -> Iterator[list[Step]]:
+    """Each `retcon` turns to another turn, and an approval is of the one that it stands under."""
+    starts = [at for at, step in enumerate(steps) if step.calls(past.retcon)]
+    return (steps[start:end] for start, end in zip([0, *starts], [*starts, len(steps)], strict=True))
+
+
+def _around_approval(steps: list[Step], part_of: dict[int, int]) -> list[Step]:
+    if not (approvals := [step for step in steps if step.approves]):
+        return steps
+    chosen = next((step for step in approvals if step.calls(approval.approve_anyway)), approvals[0])
+    part_of |= {step.number: chosen.number for step in approvals if step is not chosen}
+    # A new scene or clock would end the turn unplayed, so it follows the approval wherever it is written.
+    first = next(at for at, step in enumerate(steps) if step.approves or step.has(Trait.MOVES))
+    before, after = steps[:first], list[Step]()
+    moved = acted_since = False
+    for step in steps[first:]:
+        moved = moved or step.has(Trait.MOVES)
+        # An action below a new scene belongs to that scene, and so do the rulings on it.
+        acted_since = acted_since or (moved and step.calls(playing.act_as))
+        if not step.approves:
+            for_turn = step.calls(approval.narrate) or (step.has(Trait.FOR_TURN) and not acted_since)
+            (before if for_turn else after).append(step)
+    return [*before, chosen, *after]
+
+
+def _join_acts(steps: list[Step], cast: list[Character], part_of: dict[int, int]) -> list[Step]:
+    """One mail's `as` lines for a character make one action in each turn."""
+    joined: list[Step] = []
+    firsts: dict[str, int] = {}
+    for step in steps:
+        if step.approves or step.has(Trait.MOVES):
+            firsts = {}
+        if step.calls(playing.act_as):
+            typed = str(step.arguments["actor"])
+            character = among(typed, cast)
+            if (at := firsts.setdefault(fold(character.name if character else typed), len(joined))) < len(joined):
+                first, part_of[step.number] = joined[at], joined[at].number
+                line, text = Line(f"{first.line.text}\n{step.text}"), f"{first.text}\n{step.text}"
+                joined[at] = replace(first, line=line, arguments={**first.arguments, "text": text})
+                continue
+        joined.append(step)
+    return joined

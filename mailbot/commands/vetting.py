@@ -1,0 +1,79 @@
+"""A storyteller's words on their way to the list: what to leave out for now, and what repeats a private letter."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from engine.gametime import spell_stamp
+from mailbot.commands.asides import aside_in
+from mailbot.commands.call import Call
+from mailbot.letters.views import Kind
+from mailbot.play import visibility
+from mailbot.play.doubts import Doubt, private_words
+from mailbot.reading import MARKER, Refused, read_mail
+from mailbot.store.rows import Outgoing
+
+_MOST_REPLIED_TO, _RECENT_NOTICES = 10, 3
+# So many words of the bot's own are no turn of phrase, but a letter that a mail app quoted without marking it.
+_A_PASTED_LETTER = 20
+
+
+class Vetted(NamedTuple):
+    text: str
+    left_out: str
+    quoted: list[Doubt]
+
+
+def vet_story(call: Call, text: str, whole: bool) -> Vetted:
+    """Unless it is to be taken `whole`, all from the first thing that looks private is left out."""
+    quoted, pasted = find_quotes(call, text)
+    cast = call.turn_cast
+    cuts = [] if whole else [call.command_in(text, cast), aside_in(text, cast), pasted]
+    kept = text[: min((at for at in cuts if at is not None), default=None)].rstrip()
+    return Vetted(kept, text[len(kept) :], [doubt for doubt in quoted if doubt.words in kept])
+
+
+def find_quotes(call: Call, text: str) -> tuple[list[Doubt], int | None]:
+    """What repeats a private letter, and where a whole pasted one begins, if it does."""
+    chronicle, turn = call.chronicle, call.live_turn
+    past = chronicle.archive.actions.each(turn.retcon.actions) if turn and turn.retcon else []
+    replied, notices = _replied_to(call), _recent_notices(call)
+    own = [key.context.own_words for key in call.game.records.keys.find(letter.token for letter in replied)]
+    own += [spell_stamp(each.start) for each in chronicle.turns()]
+    letters = [MARKER, *_texts(call, replied)]
+    public = visibility.already_public(chronicle, past, own)
+    if not (quoted := private_words(text, [*letters, *_texts(call, notices), *call.told], public)):
+        return [], None
+    frames = _texts(call, (letter for letter in replied if letter.kind != Kind.NOTICE))
+    peoples_own = visibility.already_public(chronicle, past, [*own, *visibility.secret_words(chronicle, past)])
+    bots_own = private_words(text, frames, peoples_own)
+    if sum(len(doubt.words.split()) for doubt in bots_own) < _A_PASTED_LETTER:
+        return quoted, None
+    return quoted, text.rfind("\n", 0, text.index(bots_own[0].words)) + 1
+
+
+def _replied_to(call: Call) -> list[Outgoing]:
+    """Those that may be quoted in the mail, and hold more than its sender's own words."""
+    records = call.game.records
+    keys = records.keys.find(call.origin.keys[:_MOST_REPLIED_TO])
+    tokens = (key.key for key in keys if key.kind in (Kind.DRAFT, Kind.NOTICE) or key.context.revealing)
+    letters = (
+        *records.outbox.with_tokens(tokens),
+        *records.outbox.newest(call.game.id, call.person.address, Kind.DRAFT, 1),
+    )
+    return list({letter.id: letter for letter in letters}.values())
+
+
+def _recent_notices(call: Call) -> list[Outgoing]:
+    """Private words and questions are in these."""
+    outbox, people = call.game.records.outbox, call.chronicle.cast.people.values()
+    return [
+        each for person in people for each in outbox.newest(call.game.id, person.address, Kind.NOTICE, _RECENT_NOTICES)
+    ]
+
+
+def _texts(call: Call, letters: Iterable[Outgoing]) -> Iterator[str]:
+    for letter in letters:
+        # One that is too long to read could not have been quoted in a mail that was read.
+        with suppress(Refused):
+            yield read_mail(call.game.records.outbox.contents(letter)).whole

@@ -1,0 +1,154 @@
+"""The chronicles during one transaction, each joined to its settings, its records and its letters."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from engine import Mistake, RuleSet, rule_set
+from engine.names import fold, suggest
+from mailbot import config
+from mailbot.letters import notices
+from mailbot.letters.dispatch import Dispatch, slip_for
+from mailbot.letters.slips import NO_CONTEXT, Context, Slip
+from mailbot.letters.subjects import Addressing
+from mailbot.letters.views import Kind, Letter
+from mailbot.letters.wording import word
+from mailbot.play.cast import CharacterId, Person
+from mailbot.play.chronicle import Chronicle
+from mailbot.play.events import Event, PersonLeft
+from mailbot.play.phrases import Phrase, say
+from mailbot.store.records import Records
+from mailbot.store.rows import Outgoing, PostKind
+
+log = logging.getLogger(__name__)
+
+
+class Directory:
+    """Those of the config's chronicles that have begun, by id, by title and by list."""
+
+    def __init__(self, settings: config.Config, records: Records) -> None:
+        stored = records.chronicles.ids()
+        self.config = settings
+        self.ids = {title: stored[title] for each in settings.chronicles if (title := fold(each.title)) in stored}
+        self.settings = {self.ids[title]: each for each in settings.chronicles if (title := fold(each.title)) in stored}
+        self.lists: dict[str, list[str]] = {}
+        for id, chronicle in self.settings.items():
+            self.lists.setdefault(chronicle.list, []).append(id)
+
+    def tagged(self, tags: Iterable[str]) -> str | None:
+        return next((self.ids[title] for title in map(fold, tags) if title in self.ids), None)
+
+
+class Games:
+    def __init__(self, directory: Directory, records: Records, now: float) -> None:
+        self.directory, self.config, self.records, self.now = directory, directory.config, records, now
+        self._games: dict[str, Game] = {}
+
+    def __contains__(self, id: str) -> bool:
+        """A chronicle that has left the config keeps its data, and is not played."""
+        return id in self.directory.settings
+
+    def __getitem__(self, id: str) -> "Game":
+        if id not in self._games:
+            self._games[id] = Game(id, self.directory, self.records, self.now)
+        return self._games[id]
+
+    def __iter__(self) -> Iterator["Game"]:
+        return (self[id] for id in self.directory.settings)
+
+    def named(self, title: str) -> "Game":
+        titles = [chronicle.title for chronicle in self.config.chronicles]
+        if id := self.directory.tagged([title]):
+            return self[id]
+        if fold(title) in map(fold, titles):
+            raise Mistake(f"{title} has not begun yet. Run `mailbot run --once` first.")
+        raise Mistake(f'There is no chronicle "{title}" in the config.{suggest(title, titles)}')
+
+    def of(self, address: str) -> list["Game"]:
+        return [self[id] for id in self.records.chronicles.seats_of(address) if id in self]
+
+    def write(self, recipient: str, letter: Letter) -> None:
+        """A letter that belongs to no chronicle."""
+        self.records.slips.add(Slip(0, "", None, recipient, letter.kind, letter))
+
+    def tell_owner(self, subject: Phrase, *text: Phrase | str) -> None:
+        """Owners often play, so this must hold no subject or text of private mail."""
+        self.write(self.config.owner, notices.plain(subject, *text))
+
+    def tell_owner_of_letter(self, letter: Outgoing, subject: Phrase, *text: Phrase) -> None:
+        """Trouble with the owner's own letters is only logged: a notice of it would meet the same, for ever."""
+        log.warning("%s", word(text[0]))
+        if letter.chronicle or letter.recipient != self.config.owner:
+            self.tell_owner(subject, *text)
+
+
+class Game:
+    """One chronicle. What happens in it reaches nobody until `write_letters` is called."""
+
+    def __init__(self, id: str, directory: Directory, records: Records, now: float) -> None:
+        self.id, self.directory, self.records, self.now = id, directory, records, now
+        self.settings = directory.settings[id]
+        self.mail = Addressing(self.settings.title, self.settings.list, directory.config.address)
+        self.events: list[Event] = []
+        self._chronicle: Chronicle | None = None
+
+    @cached_property
+    def rules(self) -> RuleSet:
+        return rule_set(self.settings.rules, self.settings.house)
+
+    @property
+    def chronicle(self) -> Chronicle:
+        """Ask again after a trial has begun or been undone."""
+        present = self.records.chronicles.open(self.id)
+        if self._chronicle is None or self._chronicle.present is not present:
+            self._chronicle = Chronicle(self.id, present, self.rules, self.records.archive, self.events, self.now)
+        return self._chronicle
+
+    @contextmanager
+    def trial(self) -> Iterator[Callable[[], None]]:
+        """A working copy. Gives a function that undoes the block, events and all."""
+        earlier = len(self.events)
+        with self.records.trial() as undo_records:
+
+            def undo() -> None:
+                undo_records()
+                del self.events[earlier:]
+
+            yield undo
+
+    def write_letters(self) -> None:
+        """For all that has happened since the last call."""
+        if not self.events:
+            return
+        for slip in Dispatch(self.chronicle, self.mail, self._unconfirmed).slips(self.events):
+            self.records.slips.add(slip)
+        for event in self.events:
+            if isinstance(event, PersonLeft):
+                for address in event.person.addresses:
+                    if not self.chronicle.cast.person_at(address):
+                        self.cancel_letters(address, *Kind)
+        self.events.clear()
+
+    def send(self, person: Person, letter: Letter, context: Context = NO_CONTEXT) -> None:
+        """A letter about mail, and not about something that happened in the game."""
+        self.records.slips.add(slip_for(self.id, person, letter, context))
+
+    def tell_storytellers(self, letter: Letter) -> None:
+        for storyteller in self.chronicle.cast.storytellers():
+            self.send(storyteller, letter)
+
+    def cancel_letters(self, address: str, *kinds: Kind) -> None:
+        self.records.slips.cancel(self.id, address, kinds)
+        self.records.outbox.cancel(self.id, address, kinds)
+
+    def _unconfirmed(self, turn: int) -> Iterable[str]:
+        cast, lines = self.chronicle.cast, []
+        for post in self.records.held_posts.waiting(self.id, PostKind.REPLY, PostKind.ACTION):
+            author = cast.people.get(int(post.sender))
+            if author and post.turn == turn and self.rules.grammar.split(post.text).lines:
+                who = cast[CharacterId(post.character)].name if post.character else cast.title_of(author)
+                lines.append(
+                    word(say("unconfirmed_reply" if post.kind == PostKind.REPLY else "unconfirmed_mail", who=who))
+                )
+        return dict.fromkeys(lines)

@@ -1,0 +1,110 @@
+"""Posts that are only a claim until their author, who can read their own mailbox, says `confirm`."""
+
+from datetime import datetime
+
+from mailbot.games import Game
+from mailbot.letters import queries, receipts
+from mailbot.letters.slips import Context, Item, ItemKind, TurnRef, about
+from mailbot.letters.views import Card
+from mailbot.play import drafting, posting, retcons
+from mailbot.play.actions import Action, ActionState, Proof
+from mailbot.play.cast import Person, among
+from mailbot.play.chronicle import Chronicle
+from mailbot.play.phrases import Phrase, say
+from mailbot.play.story import Narration
+from mailbot.play.turn import Turn
+from mailbot.store.rows import HeldPost, PostKind
+
+
+def hold(
+    game: Game,
+    person: Person,
+    kind: PostKind,
+    mail: int,
+    text: str,
+    character: str = "",
+    stamp: datetime | None = None,
+    secret: bool = False,
+) -> Context:
+    """Returns the context of a letter that describes it."""
+    turn = game.chronicle.scene_for(person).turn.id
+    post = HeldPost(0, game.id, kind, str(person.id), mail, text, character, stamp, secret, turn)
+    return about(ItemKind.HELD_POST, game.records.held_posts.hold(post)[-1].id)
+
+
+def verification(game: Game) -> Phrase | None:
+    return say("verify_posts") if game.settings.verify_posts else None
+
+
+def take_action(game: Game, author: Person, action: Action, doubt: Phrase | None) -> bool:
+    """Enter an action, unless it needs confirming first. `doubt` is a reason why it does, if it has no key."""
+    chronicle = game.chronicle
+    rivals, scene = posting.rivals(chronicle, action), posting.scene_of(chronicle, action)
+    if any(rival.mail > action.mail for rival in rivals):
+        # It was parked, and is being tried again after a newer one came.
+        action.state = ActionState.REPLACED
+        game.records.actions.add(action)
+        return True
+    if scene.is_too_far(action.stamp) and not author.storyteller:
+        doubt = say("too_far_ahead", stamp=action.stamp, lead=action.stamp - scene.clock, clock=scene.clock)
+    elif action.proof == Proof.KEY:
+        doubt = None
+    elif not doubt and any(rival.proof == Proof.KEY for rival in rivals):
+        doubt = say("replaces_proven_action")
+    if doubt:
+        held = hold(
+            game, author, PostKind.ACTION, action.mail, action.text, action.character, action.stamp, action.secret
+        )
+        game.send(author, queries.confirm_action(chronicle, action, doubt), held)
+    else:
+        posting.declare(chronicle, author, action)
+    return not doubt
+
+
+def take_story(game: Game, storyteller: Person, text: str, stamp: datetime, mail: int, doubt: Phrase | None) -> None:
+    """A resolution written on the list by hand."""
+    chronicle = game.chronicle
+    page, scene = chronicle.turn_at(stamp), chronicle.scene_for(storyteller)
+    turn = retcons.retcon_of(chronicle, page) if page else scene.turn
+    if not page and (stamp < scene.clock or scene.slot_of(stamp) != scene.clock):
+        doubt, stamp = say("story_for_no_turn", stamp=stamp, clock=scene.clock), scene.clock
+    elif turn and turn.narration.proof == Proof.KEY:
+        doubt = say("replaces_proven_story")
+    if doubt:
+        held = hold(game, storyteller, PostKind.STORY, mail, text, stamp=stamp)
+        game.send(storyteller, queries.please_confirm(doubt, Card(story=text)), held)
+        return
+    turn = narrate_by_hand(chronicle, storyteller, Narration(text, proof=Proof.LIST, by_hand=stamp, mail=mail))
+    context = Context(TurnRef(turn.start, turn.id, turn.retcon is not None), items=(Item(ItemKind.STORY, mail),))
+    game.send(storyteller, receipts.for_story(scene, stamp, text), context)
+    drafting.issue(chronicle, turn)
+
+
+def narrate_by_hand(chronicle: Chronicle, storyteller: Person, story: Narration) -> Turn:
+    scene = chronicle.scene_for(storyteller)
+    turn = retcons.reopen(chronicle, story.by_hand) if story.by_hand and story.by_hand < scene.clock else scene.turn
+    storyteller.changes += 1
+    chronicle.emit(*turn.narrate(story))
+    return turn
+
+
+def report_stranger(game: Game, address: str, name: str, stamp: datetime, text: str, mail: int) -> None:
+    """It is often a player's second address. The post is kept, and the storytellers hear of it once."""
+    if (
+        len(game.records.held_posts.hold(HeldPost(0, game.id, PostKind.STRANGER, address, mail, text, name, stamp)))
+        == 1
+    ):
+        game.tell_storytellers(queries.stranger(address, name))
+
+
+def take_in_posts(game: Game, person: Person, address: str) -> int:
+    """Enter what an address posted before it was known, unless that turn is past."""
+    chronicle, posts = game.chronicle, game.records.held_posts.waiting(game.id, PostKind.STRANGER, sender=address)
+    game.records.held_posts.close(*posts)
+    taken = 0
+    for post in posts:
+        character = among(post.character, chronicle.cast.controlled_by(person))
+        if character and post.stamp and post.stamp >= chronicle.scene_of(character).clock:
+            action = posting.compose(chronicle, person, character, post.text, Proof.LIST, post.mail, post.stamp)
+            taken += take_action(game, person, action, verification(game))
+    return taken

@@ -1,0 +1,97 @@
+"""Mail to the bot alone: a secret action, or commands. It is proven only by a key."""
+
+from msgspec.structs import replace
+
+from mailbot import holding
+from mailbot.commands import obeying
+from mailbot.commands.call import Origin
+from mailbot.commands.script import read_script
+from mailbot.games import Game, Games
+from mailbot.intake import proof, replies
+from mailbot.intake.subjects import check_orders, explain, has_orders, read_claim
+from mailbot.letters import notices
+from mailbot.letters.slips import NO_CONTEXT, Context, ItemKind, TurnRef
+from mailbot.letters.views import Kind
+from mailbot.play import posting
+from mailbot.play.actions import ActionState, Proof
+from mailbot.play.cast import Person
+from mailbot.play.chronicle import Chronicle
+from mailbot.play.phrases import say
+from mailbot.reading import KEY, Mail
+from mailbot.store.rows import Arrival, Key
+
+# The owner reads fates, and may be a player: they tell no secret action from a `status`.
+_HANDLED, _HELD = "Private mail, handled.", "Private mail, held until its sender confirms it."
+_MOST_MISSES = 3
+# No turn has this id.
+_OVER = 0
+
+
+def handle(games: Games, arrival: Arrival, mail: Mail, exposed: set[str]) -> str:
+    """`exposed` is the keys that this very mail has got revoked. Returns the mail's fate."""
+    author = mail.author or ""
+    key = next(iter(games.records.keys.find([mail.key])), None) if mail.key else None
+    holder = proof.holder(games, key) if key else None
+    if key and not (holder and author in holder[1].addresses):
+        proof.report_stray(games, key, author)
+        key = None
+    if not (own := games.of(author)):
+        return "From an address that is at no table, so not answered."
+    game = _game_for(games, mail, key, own)
+    person = game.chronicle.cast.person_at(author) if game else None
+    if game is None or person is None:
+        _ask_which(games, author, own)
+        return "Private mail for no clear chronicle. Its sender is asked which."
+    valid = key if key and (not key.revoked or key.key in exposed) else None
+    fate = _take(game, person, arrival, mail, valid, bool(exposed))
+    game.write_letters()
+    return fate
+
+
+def _game_for(games: Games, mail: Mail, key: Key | None, own: list[Game]) -> Game | None:
+    named = {id for id in (key and key.chronicle, games.directory.tagged(mail.subject.tags)) if id}
+    candidates = [game for game in own if named <= {game.id}]
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _ask_which(games: Games, author: str, own: list[Game]) -> None:
+    person, tags = own[0].chronicle.cast.person_at(author), [f"[{game.settings.title}]" for game in own]
+    letter = notices.plain(say("which_chronicle_subject"), say("which_chronicle", tags=tags), kind=Kind.ANSWER)
+    games.write(person.address if person else author, letter)
+
+
+def _take(game: Game, person: Person, arrival: Arrival, mail: Mail, key: Key | None, exposed: bool) -> str:
+    chronicle, subject = game.chronicle, mail.subject
+    claim = read_claim(chronicle, person, subject)
+    if not subject.reply and subject.character and (claim.stamp or claim.character):
+        check_orders(chronicle.rules, mail.text)
+        if not (claim.stamp and claim.character):
+            explain(game, person, mail, claim, arrival.id, secret=True)
+            return _HANDLED
+        proven = Proof.KEY if key else Proof.NONE
+        action = posting.compose(chronicle, person, claim.character, mail.text, proven, arrival.id, claim.stamp, True)
+        return _HANDLED if holding.take_action(game, person, action, say("secret_without_key")) else _HELD
+    if exposed:
+        return "Private mail that showed a key to others. The key is revoked, and no command was run."
+    # People who are used to list servers put `help` in the subject.
+    text = mail.top if mail.top.strip() or subject.reply else KEY.sub("", subject.rest)
+    script = read_script(chronicle, person, text, mail.below_top, mail.below_marker)
+    if not script.has_commands and chronicle.cast.played_by(person) and has_orders(chronicle.rules, mail.top):
+        replies.offer_secret(game, person, mail, claim, arrival.id)
+        return _HANDLED
+    if key and key.context.misses >= _MOST_MISSES and not script.has_commands:
+        return "Private mail with no command, again and again. It may be a robot's, so it is not answered."
+    origin = Origin(person.id, _context_of(chronicle, key) if key else NO_CONTEXT, arrival.id, mail.keys)
+    answered = obeying.obey(game, origin, script, proven=key is not None)
+    obeying.send(game, origin.person, answered)
+    return _HELD if not key and any(reply.then for reply in answered) else _HANDLED
+
+
+def _context_of(chronicle: Chronicle, key: Key) -> Context:
+    """A receipt is about its action's turn, wherever the clock is by now: of several, the first that is not over."""
+    actions = chronicle.archive.actions.each(key.context.ids(ItemKind.ACTION)) if key.kind == Kind.RECEIPT else []
+    if not actions:
+        return key.context
+    pending = [each for each in actions if each.state != ActionState.RESOLVED]
+    stamps = [each.stamp for each in pending if each.stamp >= posting.scene_of(chronicle, each).clock]
+    return replace(key.context, turn=TurnRef(min(stamps)) if stamps else TurnRef(actions[-1].stamp, _OVER))

@@ -1,0 +1,116 @@
+"""Working through the inbox so that each mail takes effect once, and no mail can block the ones behind it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from mailbot.games import Directory, Games
+from mailbot.intake import parking
+from mailbot.intake.faults import describe_fault, fault_in
+from mailbot.intake.screening import Screen
+from mailbot.reading import Mail, Refused, read_mail
+from mailbot.reading.limits import SIZE
+from mailbot.store.database import Database
+from mailbot.store.rows import Arrival
+from mailbot.store.trouble import StoreTrouble
+
+MOST_DEATHS = 10
+
+
+class Opened(NamedTuple):
+    arrival: Arrival
+    raw: bytes
+    reading: Mail | Exception
+
+    def mail(self) -> Mail:
+        if isinstance(self.reading, Exception):
+            raise self.reading
+        return self.reading
+
+
+class Intake:
+    def __init__(self, database: Database, directory: Directory, clock: Callable[[], float]) -> None:
+        self.database, self.directory, self.clock = database, directory, clock
+        # What the mail in hand had for `tries` before this process, which has not died of it, marked it.
+        self._tries_before: dict[int, int] = {}
+
+    def handle_batch(self) -> int:
+        """Returns how many mails were handled or parked: none when the inbox is empty."""
+        with self.database.reading() as records:
+            if not (batch := records.inbox.waiting()):
+                return 0
+            # A mark from before means that a process died here. Alone, each mail shows whether it was the cause.
+            if tries := self._tries_before.get(batch[0].id, batch[0].tries):
+                batch = batch[:1]
+            contents = records.inbox.contents(batch)
+        if tries > MOST_DEATHS:
+            self._park(batch[0], f"The bot stopped {MOST_DEATHS} times while handling it.")
+        else:
+            with self._marked_as_begun(batch, tries):
+                self._handle(list(map(_open, batch, contents)))
+        return len(batch)
+
+    @contextmanager
+    def _marked_as_begun(self, batch: list[Arrival], tries: int) -> Iterator[None]:
+        """A death leaves the mark behind. A locked or full database is not the mail's fault, and must not count."""
+        self._tries_before = {arrival.id: tries for arrival in batch}
+        self._mark(batch, max(tries, 1) + 1 if len(batch) == 1 else 1)
+        try:
+            yield
+        except StoreTrouble:
+            with suppress(StoreTrouble):
+                self._mark(batch, tries)
+            raise
+        self._tries_before = {}
+
+    def _mark(self, batch: list[Arrival], tries: int) -> None:
+        with self.database.writing() as records:
+            records.inbox.begin(batch, tries)
+
+    def _handle(self, batch: list[Opened]) -> None:
+        """A batch shares one commit. If that fails, each half is tried in turn, until the mail at fault is alone."""
+        match fault_in(lambda: self._commit(batch)):
+            case None:
+                pass
+            case _ if half := len(batch) // 2:
+                self._handle(batch[:half])
+                self._handle(batch[half:])
+            case Refused() as refusal:
+                self._refuse(batch[0], refusal)
+            case fault:
+                self._park(batch[0].arrival, describe_fault(fault))
+
+    def _commit(self, batch: list[Opened]) -> None:
+        mails = [opened.mail() for opened in batch]
+        with self.games() as games:
+            screen = Screen(games, mails)
+            for opened, mail in zip(batch, mails, strict=True):
+                screen.handle(opened.arrival, opened.raw, mail)
+
+    def _refuse(self, opened: Opened, refusal: Refused) -> None:
+        def park_and_explain() -> None:
+            with self.games() as games:
+                parking.explain_refusal(games, opened.raw, refusal)
+                parking.park(games, opened.arrival, refusal.reason)
+
+        # Explaining reads the mail's header, which may raise in its turn.
+        if fault_in(park_and_explain):
+            self._park(opened.arrival, refusal.reason)
+
+    def _park(self, arrival: Arrival, reason: str) -> None:
+        with self.games() as games:
+            parking.park(games, arrival, reason)
+
+    @contextmanager
+    def games(self) -> Iterator[Games]:
+        with self.database.writing() as records:
+            yield Games(self.directory, records, self.clock())
+
+
+def _open(arrival: Arrival, raw: bytes) -> Opened:
+    try:
+        if arrival.oversize:  # Only its header was fetched.
+            SIZE.check(SIZE.most + 1)
+        return Opened(arrival, raw, read_mail(raw))
+    except Exception as error:
+        return Opened(arrival, raw, error)

@@ -1,0 +1,69 @@
+"""Mail that went to a list. It is taken on its author's address, and can only declare an action or propose a story."""
+
+from mailbot import holding
+from mailbot.games import Game, Games
+from mailbot.intake import replies
+from mailbot.intake.subjects import check_orders, explain, has_orders, read_claim
+from mailbot.play import posting
+from mailbot.play.actions import Proof
+from mailbot.play.phrases import Phrase, say
+from mailbot.reading import Mail
+from mailbot.store.rows import Arrival
+
+_DISCUSSION = "Discussion."
+
+
+def handle(games: Games, arrival: Arrival, mail: Mail) -> str:
+    """Returns the mail's fate."""
+    game, astray = _game_for(games, mail)
+    if game is None:
+        return "A post for no chronicle in the config."
+    fate = _take(game, arrival, mail, astray)
+    game.write_letters()
+    return fate
+
+
+def _take(game: Game, arrival: Arrival, mail: Mail, astray: Phrase | None) -> str:
+    chronicle, subject = game.chronicle, mail.subject
+    person = chronicle.cast.person_at(mail.author)
+    claim = read_claim(chronicle, person, subject)
+    if person is None:
+        if subject.reply or astray or not (subject.character and claim.stamp):
+            return "Discussion, from an address that is not at the table."
+        holding.report_stranger(game, mail.author or "", subject.character, claim.stamp, mail.text, arrival.id)
+        return "An action from an unknown address. The storytellers are told once."
+    if subject.reply or not (claim.stamp or claim.character):
+        return replies.consider(game, person, mail, claim, arrival.id) if not astray else _DISCUSSION
+    check_orders(chronicle.rules, mail.text)
+    doubt = say("landed_in_junk") if arrival.junk else holding.verification(game)
+    if claim.stamp and claim.character and not astray:
+        action = posting.compose(chronicle, person, claim.character, mail.text, Proof.LIST, arrival.id, claim.stamp)
+        entered = holding.take_action(game, person, action, doubt)
+        return "An action." if entered else "An action, held until its author confirms it."
+    if claim.stamp and not subject.character and person.storyteller and not astray:
+        holding.take_story(game, person, mail.text, claim.stamp, arrival.id, doubt)
+        return "A resolution written by hand."
+    # A storyteller's post with nothing but a character's name for its subject is talk about that character.
+    own = claim.character in chronicle.cast.played_by(person)
+    if not subject.stamp and not own and not has_orders(chronicle.rules, mail.text):
+        return _DISCUSSION
+    explain(game, person, mail, claim, arrival.id, secret=False, why=astray)
+    return "Nearly an action. Its author has an explanation."
+
+
+def _game_for(games: Games, mail: Mail) -> tuple[Game | None, Phrase | None]:
+    """The chronicle that a post is for and, if its tag and its list disagree, how."""
+    directory, tags = games.directory, mail.subject.tags
+    on_list = {id for address in mail.lists | mail.recipients for id in directory.lists.get(address, ())}
+    tagged = [id for tag in tags if (id := directory.tagged([tag]))]
+    for id in tagged:
+        if id in on_list:
+            return games[id], None
+    if tagged:
+        return games[tagged[0]], say("wrong_list", list=games[tagged[0]].settings.list)
+    seated = [game for game in games.of(mail.author or "") if game.id in on_list] if len(on_list) > 1 else []
+    found = seated or [games[id] for id in on_list if len(on_list) == 1]
+    if not found:
+        return None, None
+    clear = len(found) == 1 and not mail.subject.chronicle
+    return found[0], None if clear else say("wrong_tag", title=found[0].settings.title)

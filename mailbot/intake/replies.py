@@ -1,0 +1,53 @@
+"""Replies stay discussion, but people hit Reply by habit. A hint lets them make one official."""
+
+from mailbot import holding
+from mailbot.games import Game
+from mailbot.intake.subjects import Claim, has_orders
+from mailbot.letters import queries
+from mailbot.letters.slips import Context, ItemKind, about
+from mailbot.play import slots
+from mailbot.play.cast import Cast, Person
+from mailbot.play.chronicle import Chronicle
+from mailbot.reading import Mail
+from mailbot.store.rows import PostKind
+
+
+def consider(game: Game, person: Person, mail: Mail, claim: Claim, number: int) -> str:
+    """Discussion on the list. Returns the mail's fate."""
+    chronicle = game.chronicle
+    if not (chronicle.cast.played_by(person) or claim.character) or not mail.text.strip():
+        return "Discussion."
+    if not has_orders(chronicle.rules, mail.text) and not (mail.subject.reply and _is_awaited(chronicle, person)):
+        return "Discussion."
+    context = _keep(game, person, mail.text, _character(chronicle.cast, person, claim), number)
+    if chronicle.scene_for(person).turn.hint(person):
+        game.send(person, queries.only_talk(chronicle, game.mail, person, mail.text, mail.subject.reply), context)
+    return "Discussion, which its author can confirm as an action."
+
+
+def offer_secret(game: Game, person: Person, mail: Mail, claim: Claim, number: int) -> None:
+    """Order lines in a reply to one of the bot's letters."""
+    character = _character(game.chronicle.cast, person, claim)
+    held = holding.hold(game, person, PostKind.ACTION, number, mail.top, character, secret=True)
+    game.send(person, queries.public_or_secret(game.chronicle, game.mail, person, mail.top), held)
+
+
+def _is_awaited(chronicle: Chronicle, person: Person) -> bool:
+    known = slots.as_known_to(chronicle, chronicle.scene_for(person), person)
+    return any(character.player == person.id for character in slots.awaited(chronicle, known))
+
+
+def _character(cast: Cast, person: Person, claim: Claim) -> str:
+    own = [claim.character] if claim.character else cast.main_characters(person)
+    return own[0].id if len(own) == 1 else ""
+
+
+def _keep(game: Game, person: Person, text: str, character: str, number: int) -> Context:
+    """Keep the newest reply for `confirm`. Small talk does not push aside one with orders from the same turn."""
+    posts, split, turn = game.records.held_posts, game.rules.grammar.split, game.chronicle.scene_for(person).turn
+    earlier = posts.waiting(game.id, PostKind.REPLY, sender=str(person.id))
+    for each in earlier:
+        if each.turn == turn.id and split(each.text).lines and not split(text).lines:
+            return about(ItemKind.HELD_POST, each.id)
+    posts.close(*earlier)
+    return holding.hold(game, person, PostKind.REPLY, number, text, character)

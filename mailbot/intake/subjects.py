@@ -1,0 +1,81 @@
+"""What a subject claims, held against the cast, and the explanation when it is nearly an action."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from engine import Mistake, RuleSet
+from engine.gametime import read_stamp
+from engine.lines import MOST_ORDERS
+from mailbot import holding
+from mailbot.games import Game
+from mailbot.letters import queries
+from mailbot.letters.slips import NO_CONTEXT
+from mailbot.play.cast import Cast, Character, Person, among, nearest_among, not_theirs
+from mailbot.play.chronicle import Chronicle
+from mailbot.play.phrases import Phrase, say
+from mailbot.reading import Mail, Subject
+from mailbot.reading.limits import Limit
+from mailbot.store.rows import PostKind
+
+_ORDERS = Limit(MOST_ORDERS, "orders")
+
+
+class Claim(NamedTuple):
+    """`character` is set only if the sender may act for it, and `stamp` only if it can be read."""
+
+    character: Character | None
+    stamp: datetime | None
+    bad_stamp: str | None
+
+
+def read_claim(chronicle: Chronicle, person: Person | None, subject: Subject) -> Claim:
+    name = subject.character or (None if subject.stamp else subject.rest.strip(" -:"))
+    character = among(name, chronicle.cast.controlled_by(person)) if name and person else None
+    scene = chronicle.scene_of(character) if character else chronicle.first_scene
+    try:
+        return Claim(character, read_stamp(subject.stamp, scene.clock) if subject.stamp else None, None)
+    except Mistake as mistake:
+        return Claim(character, None, str(mistake))
+
+
+def check_orders(rules: RuleSet, text: str) -> None:
+    """Raises `Refused` past the limit on orders."""
+    if rules.grammar.could_be_too_many(text):
+        _ORDERS.check(len(rules.grammar.split(text).lines))
+
+
+def has_orders(rules: RuleSet, text: str) -> bool:
+    check_orders(rules, text)
+    return bool(rules.grammar.split(text).lines)
+
+
+def explain(
+    game: Game, person: Person, mail: Mail, claim: Claim, number: int, secret: bool, why: Phrase | None = None
+) -> None:
+    """A private explanation with a corrected subject. Where the character is plain, `confirm` is enough."""
+    chronicle, typed = game.chronicle, mail.subject.character
+    meant = claim.character or _probably_meant(chronicle.cast, person, typed)
+    scene = chronicle.scene_of(meant) if meant else chronicle.scene_for(person)
+    usable = claim.stamp and claim.stamp >= scene.clock and not scene.is_too_far(claim.stamp)
+    stamp = claim.stamp if usable else None
+    names = [meant.name] if meant else [character.name for character in chronicle.cast.played_by(person)] or ["Name"]
+    subjects = [game.mail.subject(name, stamp or scene.clock) for name in names]
+    held = meant and holding.hold(game, person, PostKind.ACTION, number, mail.text, meant.id, stamp, secret)
+    causes = [*filter(None, [why]), *_causes(person, typed, claim, meant)]
+    letter = queries.near_miss(causes, mail.text, subjects, "" if secret else game.mail.list, meant is not None)
+    game.send(person, letter, held or NO_CONTEXT)
+
+
+def _probably_meant(cast: Cast, person: Person, typed: str | None) -> Character | None:
+    if typed:
+        return nearest_among(typed, cast.controlled_by(person))
+    played = cast.played_by(person)
+    return played[0] if len(played) == 1 else None
+
+
+def _causes(person: Person, typed: str | None, claim: Claim, meant: Character | None) -> Iterator[Phrase | str]:
+    if not claim.character:
+        yield not_theirs(typed, meant, person).phrase if typed else say("subject_has_no_name")
+    if not claim.stamp:
+        yield claim.bad_stamp or say("subject_has_no_stamp")

@@ -1,0 +1,102 @@
+"""The top of a draft: what needs a decision, and what the storyteller should know before deciding."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine import Outcome
+from engine.names import listed
+from mailbot.letters import notices, receipts
+from mailbot.letters.views import Copy
+from mailbot.letters.wording import excerpt
+from mailbot.play import requests, slots, visibility
+from mailbot.play.chronicle import Chronicle
+from mailbot.play.proposal import Proposal
+from mailbot.play.scene import Scene
+
+
+def questions(chronicle: Chronicle, proposal: Proposal) -> Iterator[Copy]:
+    yield from (Copy(question.text, question.command) for question in proposal.resolution.questions)
+    if not proposal.published:
+        yield from _idle_npcs(chronicle, proposal)
+    yield from _secrets_that_bear(chronicle, proposal)
+    for request in requests.waiting(chronicle)[-requests.MOST_SHOWN :]:
+        if request.action not in proposal.setup.actions:
+            text = f'{notices.summary(chronicle, request)}: "{excerpt(request.text, 120)}"'
+            yield Copy(text, f"allow {request.number}")
+
+
+def _idle_npcs(chronicle: Chronicle, proposal: Proposal) -> Iterator[Copy]:
+    rules, acting = chronicle.rules, {declaration.character for declaration in proposal.slot.declarations}
+    for each in proposal.setup.cast:
+        sheet = proposal.before[each.id]
+        if each.npc and each.present and each.name not in acting and not rules.is_out(sheet):
+            yield Copy(f"{each.name} has no orders, and does nothing.", f"as {each.name}: {rules.example(sheet)}")
+
+
+def _secrets_that_bear(chronicle: Chronicle, proposal: Proposal) -> Iterator[Copy]:
+    """A secret bears on a public outcome if that outcome would be another without it."""
+    parts, slot = proposal.record.parts, proposal.slot
+    public = {part.action for part in parts if visibility.is_public(part)}
+    world = slots.Lineup(proposal.setup.cast, proposal.setup.surroundings).world(proposal.before)
+
+    def seen(outcomes: list[Outcome]) -> dict[tuple[int, int], object]:
+        return {(o.declaration, o.place): (o.score, o.against, o.verdict, o.story) for o in outcomes}
+
+    actual = seen(proposal.resolution.outcomes)
+    for part in parts:
+        if part.action in public or not public:
+            continue
+        others = [declaration for declaration in slot.declarations if declaration.id != part.action]
+        without = seen(chronicle.rules.resolve(world, replace(slot, declarations=others)).outcomes)
+        changed = [
+            outcome.label
+            for outcome in proposal.resolution.outcomes
+            if outcome.declaration in public and without.get(at := (outcome.declaration, outcome.place)) != actual[at]
+        ]
+        if changed:
+            command = "show" if chronicle.cast[part.character].hidden else "reveal"
+            text = f"{part.name}'s secret action bears on {listed(changed)}, which is public. To make it known:"
+            yield Copy(text, f"{command} {part.name}")
+
+
+def warnings(chronicle: Chronicle, proposal: Proposal) -> Iterator[str]:
+    cast = chronicle.cast
+    yield from proposal.resolution.warnings
+    lapsed = (id for id in proposal.setup.rulings.orders if id not in proposal.setup.actions)
+    for name in dict.fromkeys(cast[action.character].name for action in chronicle.archive.actions.each(lapsed)):
+        yield f"{name}'s action was replaced or withdrawn, so your rulings on it are dropped."
+    for id in dict.fromkeys(part.character for part in proposal.record.parts):
+        if (player := cast.player_of(cast[id])) and player.storyteller:
+            yield f"{cast[id].name} is a storyteller's own character ({player.address})."
+    if proposal.narration.by_hand:
+        yield "The story is the one written on the list by hand, and is not posted a second time."
+    if not proposal.published:
+        yield from _absences(proposal)
+        yield from _stamps(chronicle, chronicle.scenes[proposal.record.scene], proposal)
+
+
+def _absences(proposal: Proposal) -> Iterator[str]:
+    declarations, outcomes = proposal.slot.declarations, proposal.resolution.outcomes
+    posted = {declaration.character for declaration in declarations if not declaration.standing}
+    standing = {declaration.character for declaration in declarations if declaration.standing}
+    involved = {name for outcome in outcomes for name in (outcome.character, outcome.target)}
+    for each in proposal.setup.cast:
+        if each.name in standing - posted:
+            yield f"Nobody posted for {each.name}, who plays a standing order."
+        elif each.present and not each.npc and each.name not in posted:
+            yield f"Nobody posted for {each.name}, who does nothing."
+        if each.name in involved and not each.present:
+            yield f"{each.name} is not in this scene, yet acts or is acted on."
+
+
+def _stamps(chronicle: Chronicle, scene: Scene, proposal: Proposal) -> Iterator[str]:
+    cast, actions = chronicle.cast, slots.open_actions(chronicle, scene)
+    furthest = chronicle.archive.actions.furthest(chronicle.id)
+    for action in actions + ([furthest] if furthest and furthest not in actions else []):
+        overt = visibility.is_overt(action, cast[action.character], action.id in proposal.setup.rulings.revealed)
+        yield from receipts.far_ahead(scene, cast[action.character].name, action.stamp, overt)
+    yield from receipts.far_ahead(scene, "Your resolution", proposal.narration.by_hand or scene.clock)
+    for action in chronicle.actions_in(scene, scene.clock):
+        if action not in actions:
+            name = cast[action.character].name
+            yield f"A change of pace put two actions for {name} in this turn. The last to come is played."

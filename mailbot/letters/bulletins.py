@@ -1,0 +1,88 @@
+"""What goes to the list, and each player's result. It is composed once the whole mail has run, so that every letter
+gives the same subject line and deadline, and names nobody whom a later line hid.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from engine.gametime import spell_duration, spell_stamp, write_stamp
+from engine.names import listed
+from mailbot.letters import pages, subjects
+from mailbot.letters.subjects import Addressing
+from mailbot.letters.views import Card, Kind, Letter, Page
+from mailbot.letters.wording import spell_time
+from mailbot.play import events, visibility
+from mailbot.play.cast import Person
+from mailbot.play.chronicle import Chronicle
+from mailbot.play.proposal import Proposal
+from mailbot.play.story import PageKind
+from mailbot.play.visibility import Sight
+
+
+def resolution(chronicle: Chronicle, mail: Addressing, proposal: Proposal, clock: datetime | None = None) -> Letter:
+    """`clock` is for a draft: the one that approval would leave."""
+    page = pages.page_view(PageKind.TURN, proposal.start, proposal.record, None)
+    page = replace(page, narration="") if proposal.narration.by_hand else page
+    scene = chronicle.scenes.get(proposal.record.scene) or chronicle.first_scene
+    invitation, buttons = subjects.invitation(chronicle, mail, scene, clock or scene.clock)
+    return Letter(Kind.RESOLUTION, page.stamp, buttons=buttons, page=page, invitation=invitation)
+
+
+def result(chronicle: Chronicle, mail: Addressing, published: events.TurnPublished, person: Person) -> Letter | None:
+    proposal, rules, played = published.proposal, chronicle.rules, chronicle.cast.played_by(person)
+    sights = ((part, visibility.sight(part.audience, person, as_player=True)) for part in proposal.record.parts)
+    own = tuple(pages.passage(part, sight) for part, sight in sights if sight is Sight.OWN_NUMBERS)
+    sheets = [
+        replace(
+            pages.sheet_card(rules, each.name, chronicle.sheets[each.id]),
+            lines=tuple(pages.sheet_changes(rules, published.before[each.id], published.after[each.id])),
+        )
+        for each in played
+        if each.id in published.before
+    ]
+    if not own and not any(card.lines for card in sheets):
+        return None
+    subject = f"Your result{', retconned' if proposal.published else ''}: {spell_stamp(proposal.start)}"
+    cards = Card(passages=own), *sheets, Card(copies=subjects.subject_lines(chronicle, mail, person))
+    return Letter(Kind.RESULT, subject, cards, subjects.action_buttons(chronicle, mail, played))
+
+
+def approved(published: events.TurnPublished) -> Letter:
+    """For the other storytellers."""
+    start = published.proposal.start
+    what = f"the {'retcon' if published.proposal.published else 'turn'} at {write_stamp(start)}"
+    text = f"{published.approver.address} has approved {what}, so your draft of it needs no answer."
+    return Letter(Kind.NOTICE, f"Approved: {spell_stamp(start)}", (Card(text=(text,)),))
+
+
+def announcement(chronicle: Chronicle, mail: Addressing, news: Sequence[events.Announcement]) -> Letter:
+    scene, told = chronicle.first_scene, [_tell(chronicle, each) for each in news]
+    text, clock = "\n\n".join(text for _, text in told), scene.clock
+    page = Page(PageKind.ANNOUNCEMENT, write_stamp(clock), spell_stamp(clock), scene.title, text)
+    invitation, buttons = subjects.invitation(chronicle, mail, scene, clock)
+    if scene.due and scene.since != chronicle.now:  # After a pause, the deadline does not begin anew.
+        invitation = replace(invitation, deadline=f"Deadline: {spell_time(scene.due)}.")
+    return Letter(Kind.ANNOUNCEMENT, told[0][0], buttons=buttons, page=page, invitation=invitation)
+
+
+def _tell(chronicle: Chronicle, news: events.Announcement) -> tuple[str, str]:
+    """A subject and a paragraph."""
+    match news:
+        case events.Announced(text):
+            return chronicle.first_scene.title or "From the storyteller", text
+        case events.SceneBegan(scene, title):
+            names = listed(each.name for each in visibility.known(chronicle.cast.in_scene(scene), None) if each.present)
+            return f"New scene: {title}", f"A new scene begins: {title}." + (f" In it: {names}." if names else "")
+        case events.ClockMoved(clock):
+            return "The clock moves", f"It is now {spell_stamp(clock)}."
+        case events.PaceChanged(None):
+            return "A change of pace", "Turns are free now: take the time that your action needs."
+        case events.PaceChanged(length) if length:
+            return "A change of pace", f"Each turn now lasts {spell_duration(length)}."
+        case events.Paused():
+            return "Paused", "The storyteller has paused the chronicle. You may still post."
+        case events.Resumed():
+            return "Play resumes", "The chronicle goes on."
+    raise TypeError(f"{type(news).__name__} has no wording.")

@@ -1,0 +1,91 @@
+"""Which letters each event makes."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mailbot.letters import bulletins, drafts, notices, receipts, welcomes
+from mailbot.letters.slips import NO_CONTEXT, Context, ItemKind, Slip, about, context_of
+from mailbot.letters.subjects import Addressing
+from mailbot.letters.views import Letter
+from mailbot.play import events, posting
+from mailbot.play.cast import Person
+from mailbot.play.chronicle import Chronicle
+
+# Those for which one letter to each reader is all.
+_LETTERS: dict[type[events.Private], Callable[[Chronicle, Addressing, Any, Person], Letter]] = {
+    events.Welcomed: welcomes.welcome,
+    events.CharacterGiven: notices.character_given,
+    events.ActedFor: notices.acted_for,
+    events.Challenged: notices.challenged,
+    events.AttackCalledOff: notices.attack_off,
+    events.TaskTimed: notices.task_timed,
+    events.Told: notices.told,
+    events.Asked: notices.asked,
+    events.RequestOpened: notices.request_opened,
+    events.RequestAnswered: notices.request_answered,
+    events.PlayerReminded: notices.player_reminded,
+    events.NobodyPosted: notices.nobody_posted,
+    events.DraftWaiting: notices.draft_waiting,
+}
+
+
+def slip_for(chronicle: str, person: Person, letter: Letter, context: Context = NO_CONTEXT, topic: str = "") -> Slip:
+    return Slip(0, chronicle, person.id, person.address, letter.kind, letter, context, topic)
+
+
+@dataclass(frozen=True)
+class Dispatch:
+    chronicle: Chronicle
+    mail: Addressing
+    # What a turn's draft should say of mail that waits for `confirm`, of which play knows nothing.
+    unconfirmed: Callable[[int], Iterable[str]]
+
+    def slips(self, happened: Sequence[events.Event]) -> Iterator[Slip]:
+        for event in happened:
+            if isinstance(event, events.TurnPublished):
+                yield from self._published(event)
+            elif isinstance(event, events.Private):
+                yield from self._private(event)
+        if news := [event for event in happened if isinstance(event, events.Announcement)]:
+            yield self._to_list(bulletins.announcement(self.chronicle, self.mail, news))
+
+    def _to_list(self, letter: Letter) -> Slip:
+        return Slip(0, self.chronicle.id, None, self.mail.list, letter.kind, letter)
+
+    def _published(self, event: events.TurnPublished) -> Iterator[Slip]:
+        chronicle = self.chronicle
+        yield self._to_list(bulletins.resolution(chronicle, self.mail, event.proposal))
+        for person in chronicle.cast.people.values():
+            if result := bulletins.result(chronicle, self.mail, event, person):
+                yield slip_for(chronicle.id, person, result)
+            if person.storyteller and person.id != event.approver.id:
+                yield slip_for(chronicle.id, person, bulletins.approved(event))
+
+    def _private(self, event: events.Private) -> Iterator[Slip]:
+        chronicle, mail = self.chronicle, self.mail
+        # A later line of the same mail may have taken someone from the table.
+        readers = [chronicle.cast.people[each.id] for each in event.to if each.id in chronicle.cast.people]
+        match event:
+            case events.ActionEntered(_, action, moved_from) if readers:
+                letter = receipts.receipt(chronicle, mail, action, moved_from) if moved_from else receipts.PROMISED
+                topic = (
+                    f"{action.character}/{posting.scene_of(chronicle, action).slot_of(action.stamp)}/{action.secret}"
+                )
+                yield slip_for(chronicle.id, readers[0], letter, about(ItemKind.ACTION, action.id), topic)
+            case events.ActionReferred(_, action) if readers:
+                letter, topic = (
+                    receipts.referred(chronicle, mail, event, readers[0]),
+                    f"late {action.character}/{action.stamp}/{action.secret}",
+                )
+                yield slip_for(chronicle.id, readers[0], letter, about(ItemKind.ACTION, action.id), topic)
+            case events.Drafted(_, proposal):
+                letter = drafts.draft(chronicle, mail, proposal, self.unconfirmed(proposal.turn))
+                context = context_of(proposal, proposal.digest)
+                yield from (slip_for(chronicle.id, each, letter, context, f"draft {proposal.turn}") for each in readers)
+            case events.Notice(_, subject, text):
+                yield from (slip_for(chronicle.id, each, notices.plain(subject, text)) for each in readers)
+            case _:
+                topic = f"nudge {event.start}" if isinstance(event, events.DraftWaiting) else ""
+                for each in readers:
+                    yield slip_for(chronicle.id, each, _LETTERS[type(event)](chronicle, mail, event, each), topic=topic)

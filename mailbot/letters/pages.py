@@ -1,0 +1,67 @@
+"""The story and the sheets as views. Every view of a turn, in any letter or export, is built here."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from engine import Outcome, RuleSet, Sheet, Verdict
+from engine.gametime import spell_stamp, write_stamp
+from mailbot.letters.views import Card, Deed, Page, Passage
+from mailbot.play import visibility
+from mailbot.play.cast import Person
+from mailbot.play.story import PageKind, Part, Record, StoryPage
+from mailbot.play.visibility import Sight
+
+_IN_WORDS = {
+    None: "",
+    Verdict.SUCCESS: "success",
+    Verdict.PARTIAL: "partial success",
+    Verdict.DRAW: "a draw",
+    Verdict.FAILURE: "failure",
+    Verdict.CANCELLED: "does not happen",
+}
+
+
+def page_view(kind: str, start: datetime, record: Record, reader: Person | None) -> Page:
+    seen = ((part, visibility.sight(part.audience, reader)) for part in record.parts)
+    shown = tuple(passage(part, sight) for part, sight in seen if sight)
+    return Page(kind, write_stamp(start), spell_stamp(start), record.title, record.narration, shown, record.retconned)
+
+
+def readable(pages: Iterable[StoryPage], reader: Person | None) -> Iterable[Page]:
+    return (page_view(page.kind, page.start, page.record, reader) for page in visibility.readable(pages, reader))
+
+
+def passage(part: Part, sight: Sight) -> Passage:
+    deeds = [*(_deed(outcome, sight) for outcome in part.outcomes), *map(Deed, part.notes)]
+    if not deeds and not part.words:
+        deeds = [Deed("Lets the moment pass.")]
+    return Passage(part.name, part.words, tuple(deeds), secret=not visibility.is_public(part))
+
+
+def _deed(outcome: Outcome, sight: Sight) -> Deed:
+    sentence, verdict = outcome.deed[:1].upper() + outcome.deed[1:], _IN_WORDS[outcome.verdict]
+    if sight is Sight.ALL:
+        working = outcome.arithmetic if outcome.working else ""
+        return Deed(f"{outcome.label}, {outcome.deed}", verdict, working, outcome.details + outcome.story)
+    if sight is Sight.OWN_NUMBERS:  # The player's own pool and cost, but not what it was up against.
+        working = f"{outcome.working} (cost {outcome.cost} AP)" if outcome.cost else outcome.working
+        return Deed(sentence, verdict, working, outcome.story)
+    return Deed(sentence, verdict, remarks=outcome.story)
+
+
+def page_card(page: Page) -> Card:
+    what = {PageKind.ANNOUNCEMENT: "announced", PageKind.SCENE: f"new scene, {page.scene}", PageKind.FACT: "allowed"}
+    remark = "retconned" if page.retconned else what.get(PageKind(page.kind))
+    return Card(f"{page.stamp} ({remark})" if remark else page.stamp, story=page.narration, passages=page.passages)
+
+
+def sheet_card(rules: RuleSet, name: str, sheet: Sheet) -> Card:
+    return Card(f"{name}'s sheet", facts=rules.describe(sheet))
+
+
+def sheet_changes(rules: RuleSet, before: Sheet, after: Sheet) -> list[str]:
+    if before == after:
+        return []
+    was, now = rules.describe(before), rules.describe(after)
+    changed = [heading for heading in was | now if was.get(heading) != now.get(heading)]
+    return [f"{heading} {was.get(heading, 'none')} → {now.get(heading, 'none')}" for heading in changed]

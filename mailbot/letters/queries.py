@@ -1,0 +1,66 @@
+"""Letters about mail that was not simply taken: requests to confirm, hints, and strangers' posts."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from mailbot.letters import receipts
+from mailbot.letters.subjects import CONFIRM, NOT_ME, Addressing, action_buttons, as_body, subject_lines
+from mailbot.letters.views import Button, Card, Copy, Kind, Letter
+from mailbot.letters.wording import excerpt, word
+from mailbot.play.actions import Action
+from mailbot.play.cast import Person
+from mailbot.play.chronicle import Chronicle
+from mailbot.play.phrases import Phrase
+
+
+def please_confirm(why: Phrase, *cards: Card) -> Letter:
+    text = f"{word(why)} If it was yours, reply: confirm", "If it was not, ignore this, or reply: not me"
+    return Letter(Kind.CONFIRM, "Please confirm", (Card(text=text), *cards), (CONFIRM, NOT_ME))
+
+
+def confirm_action(chronicle: Chronicle, action: Action, why: Phrase) -> Letter:
+    card = replace(
+        receipts.reading(chronicle, action), story=chronicle.rules.grammar.split(action.text).prose, copies=()
+    )
+    return please_confirm(why, card)
+
+
+def _hint(card: Card, buttons: Iterable[Button]) -> Letter:
+    return Letter(Kind.HINT, "That was not taken as an action", (card,), tuple(buttons))
+
+
+def near_miss(causes: Iterable[Phrase | str], text: str, subjects: Sequence[str], to: str, held: bool) -> Letter:
+    """A corrected subject. If the post is `held`, `confirm` is enough."""
+    copies = [Copy("Send it again under this subject:", "\n".join(subjects))]
+    copies += [Copy("Or have me enter it under that subject. Reply:", "confirm")] * held
+    card = Card(text=(" ".join(map(word, causes)),), story=excerpt(text), copies=tuple(copies))
+    return _hint(card, [*[CONFIRM] * held, Button("Send it again", as_body(text), subjects[0], to)])
+
+
+def only_talk(chronicle: Chronicle, mail: Addressing, person: Person, text: str, is_reply: bool) -> Letter:
+    why = 'A post whose subject has "Re:"' if is_reply else "A post without a name and a stamp in its subject"
+    enter = Copy("To enter your newest such post in the open turn, reply:", "confirm")
+    copies = enter, *subject_lines(chronicle, mail, person)
+    card = Card(text=(f"{why} is discussion, so this is not played:",), story=excerpt(text), copies=copies)
+    return _hint(card, [CONFIRM, *action_buttons(chronicle, mail, chronicle.cast.played_by(person))])
+
+
+def public_or_secret(chronicle: Chronicle, mail: Addressing, person: Person, text: str) -> Letter:
+    card = Card(
+        text=("A reply to me is read as commands, and this looks like an action:",),
+        story=excerpt(text),
+        copies=(
+            Copy("To make it your public action, replacing any that you have posted, reply:", "confirm public"),
+            Copy("To make it a secret one:", "confirm secret"),
+            *subject_lines(chronicle, mail, person),
+        ),
+    )
+    return _hint(card, [Button("Make it public", "confirm public"), Button("Make it secret", "confirm secret")])
+
+
+def stranger(address: str, name: str) -> Letter:
+    text = f"{address} is not at this table, and has posted an action for {name}. It was not entered."
+    command = f"address {name} {address}"
+    card = Card(text=(text,), copies=(Copy("If that is the player's other address, reply:", command),))
+    return Letter(Kind.NOTICE, "A post from an unknown address", (card,), (Button("Take the address in", command),))

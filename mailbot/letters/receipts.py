@@ -1,0 +1,139 @@
+"""Telling someone how their action was read. Only that character's own sheet is consulted.
+
+A receipt is promised when its action is entered, and worked out when it is sealed. In a backlog most are replaced
+before then, or are too many to show.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from engine.gametime import spell_duration, spell_stamp, write_stamp
+from mailbot.letters.subjects import CONFIRM, NOT_ME, Addressing, repost_button, subject_lines
+from mailbot.letters.views import Button, Card, Copy, Kind, Letter
+from mailbot.letters.wording import excerpt, opening, word
+from mailbot.play import slots, visibility
+from mailbot.play.actions import Action, ActionState
+from mailbot.play.cast import Person
+from mailbot.play.chronicle import Chronicle
+from mailbot.play.events import ActionReferred
+from mailbot.play.scene import Scene
+
+PROMISED = Letter(Kind.RECEIPT, "")
+
+
+def receipt(chronicle: Chronicle, mail: Addressing, action: Action, moved_from: datetime | None = None) -> Letter:
+    if action.state != ActionState.STANDS:
+        return bare(chronicle, action, f"This came in, and is {action.state} by now.")
+    card, name = (
+        describe(chronicle, action, chronicle.cast.people[action.author]),
+        chronicle.cast[action.character].name,
+    )
+    if moved_from:
+        moved = f"The exchange at {write_stamp(moved_from)} was over, so this moved to the open turn."
+        card = replace(card, text=(moved, *card.text))
+    return _letter(name, card, repost_button(mail, name, action, "Change it"))
+
+
+def bare(chronicle: Chronicle, action: Action, text: str) -> Letter:
+    name = chronicle.cast[action.character].name
+    return _letter(name, Card(heading(name, action), (text,), story=excerpt(action.text)))
+
+
+def unworkable(chronicle: Chronicle, action: Action) -> Letter:
+    return bare(chronicle, action, "This is entered, but a fault of mine kept me from working it out.")
+
+
+def referred(chronicle: Chronicle, mail: Addressing, event: ActionReferred, author: Person) -> Letter:
+    action, character = event.action, chronicle.cast[event.action.character]
+    warning = f"{word(event.why)} Nothing has changed, and the storyteller has it as a request."
+    card = Card(heading(character.name, action), story=excerpt(action.text), warnings=(warning,))
+    if action.stamp >= chronicle.scene_of(character).clock:
+        return _letter(character.name, card)
+    copies = Copy("To play it in the open turn instead, reply:", "confirm"), *subject_lines(chronicle, mail, author)
+    return _letter(character.name, replace(card, copies=copies), CONFIRM)
+
+
+def _letter(name: str, card: Card, *buttons: Button) -> Letter:
+    return Letter(Kind.RECEIPT, f"Received: {name}'s action", (card,), (*buttons, NOT_ME))
+
+
+def for_story(scene: Scene, stamp: datetime, text: str) -> Letter:
+    """A resolution that a storyteller wrote on the list."""
+    said = ("It is proposed as that turn's story. A draft of the effects follows.",)
+    warnings = tuple(far_ahead(scene, "Your resolution", stamp))
+    card = Card(f"Your resolution: {spell_stamp(stamp)}", said, story=excerpt(text), warnings=warnings)
+    return Letter(Kind.RECEIPT, "Received: your resolution", (card,), (NOT_ME,))
+
+
+def describe(chronicle: Chronicle, action: Action, reader: Person) -> Card:
+    """An action that stands, in its turn."""
+    character, text = chronicle.cast[action.character], []
+    scene = chronicle.scene_of(character)
+    start = scene.slot_of(action.stamp)
+    warnings = far_ahead(scene, character.name, action.stamp, visibility.is_overt(action, character))
+    if start > scene.clock:
+        text.append(f"This waits for its turn. The open one is {write_stamp(scene.clock)}.")
+    else:
+        known = slots.as_known_to(chronicle, scene, reader)
+        warnings += chronicle.rules.cautions(known.world, known.slot, character.name)
+    earlier = chronicle.archive.actions.get(action.replaces) if action.replaces else None
+    if earlier and (words := visibility.words_for(chronicle, reader, earlier)):
+        text.append(f'It replaces: "{opening(words)}"')
+    turn = chronicle.actions_in(scene, start)
+    beside = [each for each in turn if each.character == character.id and each.secret != action.secret]
+    shown, *other = (
+        replace(each, text=visibility.words_for(chronicle, reader, each)) for each in (action, *beside[-1:])
+    )
+    if action.text.strip() and not shown.text:
+        return Card(heading(character.name, action), (*text, "The storyteller has entered this."))
+    card = reading(chronicle, shown, other)
+    return replace(card, text=(*text, *card.text), warnings=(*warnings, *card.warnings))
+
+
+def reading(
+    chronicle: Chronicle, action: Action, beside: Sequence[Action] = (), lineup: slots.Lineup | None = None
+) -> Card:
+    """`beside` is the character's other action in the turn, which shares its pools and points."""
+    hand = slots.hand_of(chronicle, [action, *beside], lineup)
+    preview = chronicle.rules.preview(hand)
+    faults = [fault for declaration, fault in hand.faults if declaration.id == action.id]
+    lines = [line if id == action.id else f"(your other action) {line}" for id, line in preview.readings]
+    warnings = [
+        f'"{fault.line}" was not read as an order, so it does nothing and stays in the story. {fault.cause}'
+        for fault in faults
+    ]
+    warnings += preview.warnings + [warning for move in hand.with_riders() for warning in move.order.warnings]
+    if not action.text.strip():
+        warnings.append("I found no words of yours in it. Quoted lines, and any below a signature, do not count.")
+    post = next(each for each in hand.declarations if each.id == action.id)
+    corrected = [fault.corrected for fault in faults if fault.corrected != fault.line]
+    return Card(
+        title=heading(hand.name, action),
+        text=() if lines or faults else ("It has no order lines, so its outcome is left to the storyteller.",),
+        story=excerpt(chronicle.rules.story(hand.sheet, hand.figure, post, hand.unread)),
+        lines=tuple(lines),
+        facts={"Cost, once approved": preview.cost} if lines else {},
+        warnings=tuple(warnings),
+        copies=tuple(Copy("If it is an order, post the whole action again with a line like:", x) for x in corrected),
+    )
+
+
+def in_brief(card: Card) -> str:
+    """A reading, for the answer to a command."""
+    words = [f'The story will have: "{card.story}"'] if card.story else []
+    return " ".join([("; ".join(card.lines) or "no orders") + ".", *words, *card.warnings])
+
+
+def heading(name: str, action: Action) -> str:
+    return f"{name}{', in secret' if action.secret else ''}: {spell_stamp(action.stamp)}"
+
+
+def far_ahead(scene: Scene, whose: str, stamp: datetime, overt: bool = True) -> list[str]:
+    """A warning, if one is due."""
+    if not scene.is_far(stamp):
+        return []
+    moves = "Approving it will move the clock there." if overt else "It is secret, so the clock will not follow it."
+    lead = f"{whose}'s stamp, {write_stamp(stamp)}, is {spell_duration(stamp - scene.clock)} ahead of the clock."
+    return [f"{lead} {'It waits for that turn.' if scene.length else moves}"]

@@ -1,0 +1,84 @@
+"""A letter that is written but not yet sealed, and what a reply to it will mean."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+from mailbot.letters.views import Kind, Letter
+from mailbot.play.proposal import Proposal
+
+
+class TurnRef(Struct, frozen=True):
+    """The turn that a letter is about. One that is not open yet has no id, only a stamp."""
+
+    start: datetime
+    id: int | None = None
+    retcon: bool = False
+
+
+class ItemKind(StrEnum):
+    ACTION = "action"
+    HELD_POST = "held post"
+    KEPT_MAIL = "kept mail"
+    # A story that came by the list. Its id is its mail's.
+    STORY = "story"
+
+
+class Item(Struct, frozen=True):
+    """Something that a letter describes, for `confirm`, `not me` or `fix` to act on."""
+
+    kind: ItemKind
+    id: int
+
+
+class Context(Struct, frozen=True):
+    """What a letter showed. It is stored with the letter's key, and is all that a reply needs to be understood."""
+
+    turn: TurnRef | None = None
+    # The digest of the proposal, if the letter is a draft.
+    digest: str = ""
+    # The action and place of each numbered order that the reader saw, and all the actions.
+    orders: dict[str, tuple[int, int]] | None = None
+    played: tuple[int, ...] = ()
+    items: tuple[Item, ...] = ()
+    # What the letter repeats of its reader's own words for the list. To send them again is to quote nothing.
+    own_words: str = ""
+    # An answer that shows sheets or history, and not only its reader's own commands.
+    revealing: bool = False
+    # How many mails in a row, each a reply to the last one's answer, have held no command.
+    misses: int = 0
+
+    def ids(self, kind: ItemKind) -> list[int]:
+        return [item.id for item in self.items if item.kind == kind]
+
+
+NO_CONTEXT = Context()
+
+
+def about(kind: ItemKind, id: int) -> Context:
+    return Context(items=(Item(kind, id),))
+
+
+def context_of(proposal: Proposal, digest: str = "") -> Context:
+    turn = TurnRef(proposal.start, proposal.turn, proposal.published is not None)
+    words = "\n".join([proposal.narration.text + proposal.narration.left_out, *proposal.waiting]).strip()
+    return Context(turn, digest, proposal.orders, tuple(proposal.setup.actions), own_words=words)
+
+
+class Slip(Struct):
+    """Until it is sealed, it can still be merged with others."""
+
+    id: int
+    # Empty for a letter that belongs to no chronicle.
+    chronicle: str
+    # Nobody for a letter to the list or the owner.
+    person: int | None
+    recipient: str
+    kind: Kind
+    letter: Letter
+    context: Context = NO_CONTEXT
+    # A later slip on the same topic stands in for an earlier one.
+    topic: str = ""
+    # It has waited for the limit on answers.
+    delayed: bool = False

@@ -1,0 +1,42 @@
+"""Trying a chronicle's own templates on a specimen of each letter, before a real one depends on them."""
+
+from pathlib import Path
+
+from engine import Mistake
+from engine.names import suggest
+from mailbot.letters import rendering
+from mailbot.letters.views import Button, Card, Copy, Deed, Draft, Invitation, Kind, Letter, Page, Passage, Report
+
+
+def check_templates(folder: Path) -> int:
+    """Returns how many files the folder overrides."""
+    known = rendering.templates(None).list_templates(extensions=["txt", "html", "css", "md"])
+    files = sorted(file.name for file in folder.iterdir() if file.suffix in (".txt", ".html", ".css", ".md"))
+    for name in files:
+        if name not in known and (meant := suggest(name, known)):
+            raise Mistake(f"{folder / name} is the name of no template, so it is never used.{meant}")
+    head = rendering.Letterhead("Title", "bot@example.org", "key", "Subject")
+    try:
+        for name in set(files).intersection(known):
+            rendering.templates(folder).get_template(name)
+        for kind in Kind:
+            for form in ("txt", "html"):
+                rendering.render(_specimen(kind), head, form, folder)
+    except Exception as error:
+        raise Mistake(f"{folder}: {rendering.fault_in_template(error)} {error}") from None
+    return len(files)
+
+
+def _specimen(kind: Kind) -> Letter:
+    lines, copies = ("A line.",), (Copy("A label:", "a line"),)
+    passages = (Passage("Name", "Words.", (Deed("Acts", "success", "1 + 1 = 2", lines),)),)
+    if kind is Kind.DRAFT:
+        draft = Draft(
+            "A date", True, copies, lines, passages, passages, lines, lines, lines, _specimen(Kind.RESOLUTION)
+        )
+        return Letter(kind, "Subject", draft=draft)
+    if kind in (Kind.RESOLUTION, Kind.ANNOUNCEMENT):
+        page = Page("turn", "A stamp", "A date", "A scene", "A story.", passages)
+        return Letter(kind, "Subject", page=page, invitation=Invitation("A date", lines, "A deadline."))
+    card = Card("Title", lines, (Report("line", "Done."),), "A story.", passages, lines, {"A": "fact"}, lines, copies)
+    return Letter(kind, "Subject", (card,), (Button("Label"),))

@@ -1,0 +1,82 @@
+"""What `status`, `sheet` and `help` show, each as far as its reader may see."""
+
+from collections.abc import Iterator
+
+from engine.gametime import spell_duration, spell_stamp, write_stamp
+from engine.names import listed
+from engine.sheets import ASPECTS, BLANK, write_numbers
+from mailbot.letters import notices, pages, receipts, subjects
+from mailbot.letters.subjects import Addressing
+from mailbot.letters.views import Card, Copy
+from mailbot.letters.wording import phrasebook, spell_time
+from mailbot.play import drafting, requests, slots, visibility
+from mailbot.play.cast import Character, Person
+from mailbot.play.chronicle import Chronicle
+from mailbot.play.scene import Scene
+
+
+def status(chronicle: Chronicle, mail: Addressing, scene: Scene, reader: Person) -> list[Card]:
+    cast, paused = visibility.known(chronicle.cast.in_scene(scene.id), reader), scene.paused is not None
+    awaited = slots.awaited(chronicle, slots.as_known_to(chronicle, scene, reader))
+    facts = {
+        "Scene": scene.title,
+        "Surroundings": write_numbers(chronicle.sheets.get(scene.surroundings, BLANK)[ASPECTS]),
+        "Turn": spell_duration(scene.length) if scene.length else "free",
+        "Deadline": "paused" if paused else spell_time(scene.due) if scene.due else "from the first action",
+        "In the scene": listed(_label(chronicle, each, reader) for each in cast if each.present),
+        "Elsewhere": listed(_label(chronicle, each, reader) for each in cast if not each.present),
+        "Waiting for": listed(each.name for each in awaited) or "no player",
+    }
+    lines = tuple(_for_storyteller(chronicle) if reader.storyteller else _for_player(chronicle, scene, reader))
+    shown = {heading: text for heading, text in facts.items() if text}
+    card = Card(
+        spell_stamp(scene.clock), lines=lines, facts=shown, copies=subjects.subject_lines(chronicle, mail, reader)
+    )
+    actions = slots.open_actions(chronicle, scene)
+    own = (each for each in actions if visibility.sees_sheet(reader, chronicle.cast[each.character]))
+    return [card, *(receipts.describe(chronicle, action, reader) for action in own)]
+
+
+def _label(chronicle: Chronicle, character: Character, reader: Person) -> str:
+    player = chronicle.cast.player_of(character)
+    away = player is not None and player.away_until > chronicle.now
+    marks = [mark for mark, holds in {"NPC": character.npc, "hidden": character.hidden, "away": away}.items() if holds]
+    marks += [player.address] if player and reader.storyteller else []
+    return f"{character.name} ({', '.join(marks)})" if marks else character.name
+
+
+def _for_storyteller(chronicle: Chronicle) -> Iterator[str]:
+    for turn in chronicle.turns():
+        if turn.retcon:
+            yield f"The retcon of {write_stamp(turn.start)} is waiting for your approval."
+        elif drafting.shown(chronicle, turn):
+            yield "The draft is waiting for your approval."
+    yield from (f"{notices.summary(chronicle, each)}." for each in requests.waiting(chronicle)[-requests.MOST_SHOWN :])
+
+
+def _for_player(chronicle: Chronicle, scene: Scene, reader: Person) -> Iterator[str]:
+    for character in chronicle.cast.played_by(reader):
+        for later in chronicle.archive.actions.upcoming(chronicle.id, scene.bound_of(scene.clock), character.id):
+            yield f"{character.name} has an action waiting for {write_stamp(later.stamp)}."
+            break
+    if mine := [each for each in requests.waiting(chronicle) if each.asker == reader.id]:
+        yield f"Requests of yours that the storyteller has yet to answer: {len(mine)}."
+
+
+def sheet(chronicle: Chronicle, character: Character, reader: Person) -> Card:
+    card = pages.sheet_card(chronicle.rules, character.name, chronicle.sheets[character.id])
+    if character.standing:
+        words = visibility.words_for(chronicle, reader, chronicle.archive.actions.get(character.standing))
+        card.facts["Standing order"] = words or "set by the storyteller"
+    return card
+
+
+def how_to_post(chronicle: Chronicle, mail: Addressing, reader: Person) -> Card:
+    examples = "\n".join(keyword.example for keyword in chronicle.rules.grammar.keywords)
+    orders = Copy("The orders that an action may hold, each on its own line:", examples)
+    return Card("Actions", copies=(*subjects.subject_lines(chronicle, mail, reader), orders))
+
+
+def help_card(chapter: str, usages: list[str]) -> Card:
+    lines = phrasebook()["help"]
+    return Card(lines[f"chapter {chapter}"], facts={usage: lines[usage] for usage in usages})

@@ -1,0 +1,1 @@
+"""From slips to the bytes that will be sent: merged, rationed, given keys and rendered."""

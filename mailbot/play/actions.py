@@ -1,0 +1,66 @@
+"""What characters do, and what players ask for. Every version of each is kept."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+from mailbot.play.cast import CharacterId
+
+
+class Proof(StrEnum):
+    """What shows that some words are their claimed author's."""
+
+    NONE = "none"
+    LIST = "list"
+    KEY = "key"
+
+
+class ActionState(StrEnum):
+    STANDS = "stands"
+    REPLACED = "replaced"
+    WITHDRAWN = "withdrawn"
+    VOID = "void"
+    # For a past turn: it waits to be admitted, or is part of a retcon.
+    LATE = "late"
+    RESOLVED = "resolved"
+    STANDING_ORDER = "standing order"
+
+
+class Action(Struct):
+    # 0 until it is kept.
+    id: int
+    chronicle: str
+    character: CharacterId
+    stamp: datetime
+    secret: bool
+    text: str
+    # The person who wrote it, and whether they were a storyteller then.
+    author: int
+    by_storyteller: bool
+    proof: str
+    # The mail that it came in, which gives the order of arrival.
+    mail: int
+    state: str = ActionState.STANDS
+    replaces: int | None = None
+
+
+class RequestKind(StrEnum):
+    LATE = "late"
+    FACT = "fact"
+    NPC = "npc"
+
+
+class Request(Struct):
+    """Something that a player asks of the storytellers, who answer it by its number."""
+
+    id: int
+    chronicle: str
+    number: int
+    kind: str
+    asker: int
+    text: str
+    # The late action to let in, or the name of the NPC to bring in.
+    action: int | None = None
+    npc: str = ""
+    open: bool = True

@@ -1,0 +1,133 @@
+"""The people of a chronicle and its characters, and finding them by address or by a typed name."""
+
+from collections.abc import Iterable
+from itertools import count
+from typing import NewType
+
+from msgspec import Struct
+
+from engine.names import fold, listed, nearest
+from mailbot.play.phrases import Phrase, Refusal, say
+
+# It never changes and is never reused. It is the name that the character joined under, numbered if that was taken.
+CharacterId = NewType("CharacterId", str)
+
+
+class Person(Struct):
+    id: int
+    # The first receives the letters.
+    addresses: list[str]
+    storyteller: bool = False
+    away_until: float = 0
+    welcomed: bool = False
+    # How many of their mails have changed something. A mail that is kept for mending lapses when this rises.
+    changes: int = 0
+
+    @property
+    def address(self) -> str:
+        return self.addresses[0]
+
+
+class Character(Struct):
+    id: CharacterId
+    name: str
+    # The scene that its actions go to, and whether it takes part in that scene or is offstage.
+    scene: int
+    present: bool = True
+    aliases: tuple[str, ...] = ()
+    # Who may post for it besides the storytellers. An NPC has a player only if that player brought it in.
+    player: int | None = None
+    npc: bool = False
+    hidden: bool = False
+    # The id of its standing order.
+    standing: int | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.aliases
+
+
+class Cast(Struct):
+    people: dict[int, Person] = {}
+    characters: dict[CharacterId, Character] = {}
+    # Those who were removed. The story still names them, and a hidden one's name stays secret.
+    departed: dict[CharacterId, Character] = {}
+    last_person: int = 0
+
+    def __getitem__(self, id: CharacterId) -> Character:
+        return self.characters.get(id) or self.departed[id]
+
+    def person_at(self, address: str | None) -> Person | None:
+        return next((person for person in self.people.values() if address in person.addresses), None)
+
+    def player_of(self, character: Character) -> Person | None:
+        return self.people.get(character.player or 0)
+
+    def storytellers(self) -> tuple[Person, ...]:
+        return tuple(person for person in self.people.values() if person.storyteller)
+
+    def played_by(self, person: Person) -> list[Character]:
+        return [character for character in self.characters.values() if character.player == person.id]
+
+    def controlled_by(self, person: Person) -> list[Character]:
+        return list(self.characters.values()) if person.storyteller else self.played_by(person)
+
+    def in_scene(self, scene: int) -> list[Character]:
+        return [character for character in self.characters.values() if character.scene == scene]
+
+    def main_characters(self, person: Person) -> list[Character]:
+        """Those that a player may mean when they name none: their NPCs only if they have no others."""
+        played = self.played_by(person)
+        return [character for character in played if not character.npc] or played
+
+    def only_character(self, person: Person) -> Character:
+        own = self.main_characters(person)
+        if len(own) > 1:
+            raise Refusal("which_character", names=listed((each.name for each in own), "or"))
+        if not own:
+            raise Refusal("name_a_character")
+        return own[0]
+
+    def title_of(self, person: Person) -> Phrase | str:
+        """What other people are told to call them."""
+        own = [character.name for character in self.played_by(person) if not character.npc]
+        return person.address if person.storyteller or not own else say("player_of", name=own[0])
+
+    def seat(self, address: str) -> Person:
+        """The person at an address, who joins the chronicle if they are new to it."""
+        if person := self.person_at(address):
+            return person
+        self.last_person += 1
+        return self.people.setdefault(self.last_person, Person(self.last_person, [address]))
+
+    def unused_id(self, name: str) -> CharacterId:
+        # No name has a slash in it.
+        ids = (CharacterId(f"{name}/{number}" if number > 1 else name) for number in count(1))
+        return next(id for id in ids if id not in self.characters and id not in self.departed)
+
+
+def among(typed: str, characters: Iterable[Character]) -> Character | None:
+    wanted = fold(typed)
+    for character in characters:
+        if fold(character.name) == wanted or wanted in map(fold, character.aliases):
+            return character
+    return None
+
+
+def nearest_among(typed: str, characters: Iterable[Character]) -> Character | None:
+    names = {name: character for character in characters for name in character.names}
+    return names.get(nearest(typed, names) or "")
+
+
+def named(typed: str, own: list[Character], person: Person) -> Character:
+    """One of a person's own. To a player, anyone else's character reads exactly as an unknown name."""
+    if character := among(typed, own):
+        return character
+    raise not_theirs(typed, nearest_among(typed, own), person)
+
+
+def not_theirs(typed: str, meant: Character | None, person: Person) -> Refusal:
+    guess = meant and say("did_you_mean", name=meant.name)
+    if person.storyteller:
+        return Refusal("not_in_cast", typed=typed, guess=guess)
+    return Refusal("not_your_character", typed=typed, guess=guess)

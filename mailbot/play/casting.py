@@ -1,0 +1,97 @@
+"""People and characters joining, changing hands and leaving."""
+
+from collections.abc import Mapping
+
+from engine import check_name
+from engine.sheets import BLANK
+from mailbot.play import posting, requests
+from mailbot.play.actions import Request
+from mailbot.play.cast import Character, Person, among
+from mailbot.play.chronicle import Chronicle
+from mailbot.play.events import CharacterGiven, Dropped, Notice, PersonLeft, Welcomed
+from mailbot.play.phrases import Refusal, say
+from mailbot.play.scene import Scene
+from mailbot.play.slots import Lineup
+
+
+def add(
+    chronicle: Chronicle, scene: Scene, name: str, traits: Mapping[str, int], aspects: Mapping[str, int]
+) -> Character:
+    """As an NPC, until it is handed over."""
+    cast, name = chronicle.cast, check_name(name)
+    if taken := among(name, cast.characters.values()):
+        raise Refusal("name_is_taken", name=taken.name)
+    character = Character(cast.unused_id(name), name, scene.id, npc=True)
+    sheet = chronicle.rules.enrol(name, traits, aspects, chronicle.sheets.get(scene.surroundings, BLANK))
+    chronicle.ledger.open_sheet(f"{name} joins", Lineup([character], scene.surroundings).for_ledger(sheet))
+    return cast.characters.setdefault(character.id, character)
+
+
+def bring_back(chronicle: Chronicle, scene: Scene, name: str) -> Character | None:
+    """The last to have left under this name returns as an NPC, with its points and wounds."""
+    cast = chronicle.cast
+    gone = next((each for each in reversed(cast.departed.values()) if each.name == name), None)
+    if gone is None:
+        return None
+    del cast.departed[gone.id]
+    return cast.characters.setdefault(gone.id, Character(gone.id, name, scene.id, npc=True))
+
+
+def hand_over(chronicle: Chronicle, character: Character, player: Person | None) -> None:
+    """The new player inherits the sheet, and nothing that the old one kept secret."""
+    former = chronicle.cast.player_of(character)
+    if former == player:
+        return
+    character.player, character.standing = player.id if player else None, None
+    if player:
+        # What a storyteller has entered for an NPC is a secret too, until it is resolved.
+        posting.withdraw_all(chronicle, lambda each: each.character == character.id and (each.secret or not former))
+    if player and player.welcomed:
+        chronicle.emit(CharacterGiven((player,), character))
+    if former:
+        _part_with(chronicle, former, character)
+
+
+def remove(chronicle: Chronicle, character: Character) -> None:
+    posting.withdraw_all(chronicle, lambda action: action.character == character.id)
+    chronicle.cast.departed[character.id] = chronicle.cast.characters.pop(character.id)
+    _drop_requests(chronicle, character)
+    if player := chronicle.cast.player_of(character):
+        _part_with(chronicle, player, character)
+
+
+def _part_with(chronicle: Chronicle, player: Person, character: Character) -> None:
+    _drop_requests(chronicle, character)
+    if not dismiss_if_idle(chronicle, player):
+        name = character.name
+        chronicle.emit(Notice((player,), say("taken_subject", name=name), say("taken", name=name)))
+
+
+def _drop_requests(chronicle: Chronicle, character: Character) -> None:
+    get = chronicle.archive.actions.get
+    _report(
+        chronicle,
+        requests.close(chronicle, lambda each: bool(each.action and get(each.action).character == character.id)),
+    )
+
+
+def _report(chronicle: Chronicle, closed: list[Request]) -> None:
+    chronicle.emit(*(Dropped(say("dropped_request", number=request.number)) for request in closed))
+
+
+def dismiss_if_idle(chronicle: Chronicle, person: Person) -> bool:
+    """Whoever has no part left goes, with all that is theirs. Their keys die with their id, which is never reused."""
+    if person.storyteller or chronicle.cast.played_by(person):
+        return False
+    posting.withdraw_all(chronicle, lambda action: action.author == person.id)
+    _report(chronicle, requests.close(chronicle, lambda request: request.asker == person.id))
+    del chronicle.cast.people[person.id]
+    chronicle.emit(PersonLeft(person))
+    return True
+
+
+def welcome_newcomers(chronicle: Chronicle) -> None:
+    for person in chronicle.cast.people.values():
+        if not person.welcomed:
+            person.welcomed = True
+            chronicle.emit(Welcomed((person,)))

@@ -1,0 +1,189 @@
+"""What has happened, and who should hear of it. Events become letters only once the whole mail has run."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from engine import Timing, World
+from engine.outcomes import Challenge
+from mailbot.play.actions import Action, Request
+from mailbot.play.cast import Character, Person
+from mailbot.play.phrases import Phrase
+from mailbot.play.proposal import Proposal
+
+
+class Event:
+    """Its audience is the list if it is an `Announcement`, and those named if it is `Private`."""
+
+
+@dataclass(frozen=True)
+class Dropped(Event):
+    """Something that a command did away with in passing. Its answer says so."""
+
+    what: Phrase
+
+
+@dataclass(frozen=True)
+class PersonLeft(Event):
+    """Their letters that have not left yet are cancelled."""
+
+    person: Person
+
+
+@dataclass(frozen=True)
+class TurnPublished(Event):
+    """The list gets the story, each player their result, and the other storytellers a word."""
+
+    proposal: Proposal
+    approver: Person
+    # Today's sheets just before and just after. For a retcon, those are not the proposal's.
+    before: World
+    after: World
+
+
+# For the list. One mail's announcements make one post.
+
+
+class Announcement(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class Announced(Announcement):
+    text: str
+
+
+@dataclass(frozen=True)
+class SceneBegan(Announcement):
+    scene: int
+    title: str
+
+
+@dataclass(frozen=True)
+class ClockMoved(Announcement):
+    clock: datetime
+
+
+@dataclass(frozen=True)
+class PaceChanged(Announcement):
+    length: timedelta | None
+
+
+class Paused(Announcement):
+    pass
+
+
+class Resumed(Announcement):
+    pass
+
+
+# For some people alone.
+
+
+@dataclass(frozen=True)
+class Private(Event):
+    to: tuple[Person, ...]
+
+
+@dataclass(frozen=True)
+class Notice(Private):
+    """News that a sentence tells."""
+
+    subject: Phrase
+    text: Phrase
+
+
+class Welcomed(Private):
+    pass
+
+
+@dataclass(frozen=True)
+class CharacterGiven(Private):
+    character: Character
+
+
+@dataclass(frozen=True)
+class ActionEntered(Private):
+    action: Action
+    # The stamp that it came under, if that turn went on without its character.
+    moved_from: datetime | None = None
+
+
+@dataclass(frozen=True)
+class ActionReferred(Private):
+    """It could not be entered, and has gone to the storytellers as a request."""
+
+    action: Action
+    why: Phrase
+
+
+@dataclass(frozen=True)
+class ActedFor(Private):
+    """A storyteller has entered an action for a player's character."""
+
+    action: Action
+
+
+@dataclass(frozen=True)
+class Challenged(Private):
+    challenge: Challenge
+    defender: Character
+
+
+@dataclass(frozen=True)
+class AttackCalledOff(Private):
+    attacker: Character
+    defender: Character
+
+
+@dataclass(frozen=True)
+class TaskTimed(Private):
+    action: Action
+    timing: Timing
+    # The score that a rush needs, and the AP that this takes.
+    winning: int
+    cost: int
+
+
+@dataclass(frozen=True)
+class Told(Private):
+    character: Character
+    text: str
+
+
+@dataclass(frozen=True)
+class Asked(Private):
+    asker: Person
+    text: str
+
+
+@dataclass(frozen=True)
+class RequestOpened(Private):
+    request: Request
+
+
+@dataclass(frozen=True)
+class RequestAnswered(Private):
+    request: Request
+    allowed: bool
+
+
+@dataclass(frozen=True)
+class Drafted(Private):
+    proposal: Proposal
+
+
+@dataclass(frozen=True)
+class PlayerReminded(Private):
+    characters: list[Character]
+    deadline: float
+
+
+@dataclass(frozen=True)
+class NobodyPosted(Private):
+    clock: datetime
+
+
+@dataclass(frozen=True)
+class DraftWaiting(Private):
+    start: datetime
+    retcon: bool

@@ -1,0 +1,153 @@
+"""Entering an action in its turn, and taking one back. The last to arrive wins."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from mailbot.play import requests, retcons, slots, visibility
+from mailbot.play.actions import Action, ActionState, Proof, RequestKind
+from mailbot.play.cast import Character, Person
+from mailbot.play.chronicle import Chronicle
+from mailbot.play.events import ActedFor, ActionEntered, ActionReferred, Dropped
+from mailbot.play.phrases import Phrase, say
+from mailbot.play.scene import Scene
+
+
+def compose(
+    chronicle: Chronicle,
+    author: Person,
+    character: Character,
+    text: str,
+    proof: Proof,
+    mail: int,
+    stamp: datetime | None = None,
+    secret: bool = False,
+) -> Action:
+    """An action that is not yet entered. With no stamp, it is for the open turn."""
+    stamp = stamp or chronicle.scene_of(character).clock
+    return Action(0, chronicle.id, character.id, stamp, secret, text, author.id, author.storyteller, proof, mail)
+
+
+def scene_of(chronicle: Chronicle, action: Action) -> Scene:
+    return chronicle.scene_of(chronicle.cast[action.character])
+
+
+def rivals(chronicle: Chronicle, action: Action) -> list[Action]:
+    """What this action would replace."""
+    scene = scene_of(chronicle, action)
+    if action.stamp < scene.clock and not _is_bystander(chronicle, action):
+        return []
+    others = chronicle.actions_in(scene, scene.slot_of(max(action.stamp, scene.clock)))
+    same = action.character, action.secret
+    return [each for each in others if (each.character, each.secret) == same and each is not action]
+
+
+def declare(chronicle: Chronicle, author: Person, action: Action) -> None:
+    """Take a posted action, on time or not."""
+    scene, moved_from = scene_of(chronicle, action), None
+    author.changes += 1
+    if visibility.is_overt(action, chronicle.cast[action.character]):
+        author.away_until = 0
+    if action.stamp < scene.clock and _is_bystander(chronicle, action):
+        moved_from, action.stamp = action.stamp, scene.clock
+    if action.stamp < scene.clock:
+        refer(chronicle, author, action, say("turn_is_past", clock=scene.clock))
+    elif not author.storyteller and any(is_locked(chronicle, rival) for rival in rivals(chronicle, action)):
+        refer(chronicle, author, action, say("attack_is_answered"))
+    else:
+        enter(chronicle, action)
+        _stir(chronicle, action)
+        chronicle.emit(ActionEntered((author,), action, moved_from))
+
+
+def enter(chronicle: Chronicle, action: Action) -> list[Action]:
+    """Returns what it replaced."""
+    actions, character = chronicle.archive.actions, chronicle.cast[action.character]
+    for rival in (replaced := rivals(chronicle, action)):
+        actions.change(rival, state=ActionState.REPLACED)
+        action.replaces = rival.id
+    if action.id:
+        actions.change(action, state=ActionState.STANDS, replaces=action.replaces)
+    else:
+        actions.add(action)
+    scene = chronicle.scene_of(character)
+    if scene.since is None and visibility.is_overt(action, character):
+        scene.restart_deadline(chronicle.now)
+    if action.by_storyteller and (player := chronicle.cast.player_of(character)) and player.id != action.author:
+        chronicle.emit(ActedFor((player,), action))
+    return replaced
+
+
+def _stir(chronicle: Chronicle, action: Action) -> None:
+    scene = scene_of(chronicle, action)
+    overt, turn = visibility.is_overt(action, chronicle.cast[action.character]), scene.turn
+    # An empty turn is skipped no sooner than a full one would be drafted.
+    if scene.slot_of(action.stamp) == scene.clock or (overt and not turn.draft and not turn.changed):
+        turn.stir(chronicle.now)
+
+
+def _is_bystander(chronicle: Chronicle, action: Action) -> bool:
+    page = chronicle.turn_at(action.stamp)
+    return page is not None and action.character in page.record.bystanders
+
+
+def is_locked(chronicle: Chronicle, action: Action) -> bool:
+    """Whether it is an attack that has been answered. To refuse a change for a secret answer would tell of it."""
+    scene = scene_of(chronicle, action)
+    if scene.slot_of(action.stamp) != scene.clock:
+        return False
+    overt = (
+        each
+        for each in slots.open_actions(chronicle, scene)
+        if visibility.is_overt(each, chronicle.cast[each.character])
+    )
+    turn = slots.open_turn(chronicle, scene, overt)
+    challenges = chronicle.rules.challenges(turn.world, turn.slot)
+    return any(challenge.answered and challenge.declaration == action.id for challenge in challenges)
+
+
+def refer(chronicle: Chronicle, author: Person, action: Action, why: Phrase) -> None:
+    """An action that cannot be played where it is stamped changes nothing, and goes to the storytellers."""
+    actions = chronicle.archive.actions
+    actions.change(action if action.id else actions.add(action), state=ActionState.LATE)
+    requests.open_request(chronicle, author, RequestKind.LATE, action.text, action=action.id)
+    chronicle.emit(ActionReferred((author,), action, why))
+
+
+def withdraw(chronicle: Chronicle, action: Action) -> None:
+    chronicle.archive.actions.change(action, state=ActionState.WITHDRAWN)
+    _stir(chronicle, action)
+
+
+def withdraw_all(chronicle: Chronicle, wanted: Callable[[Action], bool]) -> None:
+    """Take back actions in the open turns and every later one."""
+    for scene in chronicle.scenes.values():
+        for action in filter(wanted, chronicle.actions_in(scene, scene.clock, datetime.max)):
+            withdraw(chronicle, action)
+            chronicle.emit(Dropped(say("dropped_action", action=describe(chronicle, action), text=action.text)))
+
+
+def void(chronicle: Chronicle, action: Action) -> Action | None:
+    """Strike out an action as if it had never come. Returns the version that stands again."""
+    actions, stood = chronicle.archive.actions, action.state == ActionState.STANDS
+    actions.change(action, state=ActionState.VOID)
+    requests.close(chronicle, lambda request: request.action == action.id)
+    retcons.take_out(chronicle, action)
+    if not stood:
+        return None
+    _stir(chronicle, action)
+    earlier = action
+    while earlier.replaces and earlier.state == ActionState.VOID:
+        earlier = actions.get(earlier.replaces)
+    in_time = earlier.stamp >= scene_of(chronicle, earlier).clock
+    if earlier.state != ActionState.REPLACED or not in_time or earlier.author not in chronicle.cast.people:
+        return None
+    actions.change(earlier, state=ActionState.STANDS)
+    _stir(chronicle, earlier)
+    return earlier
+
+
+def describe(chronicle: Chronicle, action: Action) -> Phrase:
+    name = chronicle.cast[action.character].name
+    if action.secret:
+        return say("secret_action", name=name, stamp=action.stamp)
+    return say("public_action", name=name, stamp=action.stamp)

@@ -1,0 +1,45 @@
+"""Beginning a scene, and moving its clock without playing a turn."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from mailbot.play import visibility
+from mailbot.play.cast import Character
+from mailbot.play.chronicle import Chronicle
+from mailbot.play.phrases import Refusal
+from mailbot.play.scene import Scene
+from mailbot.play.slots import lineup_of
+from mailbot.play.story import PageKind
+
+
+def begin_scene(chronicle: Chronicle, ended: Scene, title: str, present: Sequence[Character]) -> Scene:
+    chronicle.present.last_scene += 1
+    scene, began = ended.give_way(chronicle.present.last_scene, title)
+    del chronicle.scenes[ended.id]
+    chronicle.scenes[scene.id] = scene
+    taking_part = {character.id for character in present}
+    for character in chronicle.cast.in_scene(ended.id):
+        character.scene, character.present = scene.id, character.id in taking_part
+    lineup = lineup_of(chronicle, scene)
+    if effects := chronicle.rules.open_scene(lineup.by_name):
+        chronicle.ledger.enter("scene", lineup.for_ledger(effects))
+    chronicle.add_page(PageKind.SCENE, scene, visibility.EVERYONE)
+    scene.restart_deadline(chronicle.now)
+    chronicle.emit(began)
+    return scene
+
+
+def move_clock(chronicle: Chronicle, scene: Scene, clock: datetime) -> None:
+    """It goes neither back into a resolved turn, nor forward over an action."""
+    if (last := chronicle.last_turn()) and clock < last.end:
+        raise Refusal("resolved_up_to", end=last.end)
+    if clock > scene.clock and (skipped := chronicle.actions_in(scene, scene.clock, clock)):
+        first = min(skipped, key=lambda action: action.stamp)
+        name = chronicle.cast[first.character].name
+        if scene.slot_of(first.stamp) == scene.clock:
+            raise Refusal("would_skip", name=name, stamp=first.stamp)
+        raise Refusal("would_skip_later", name=name, stamp=first.stamp)
+    if clock != scene.clock:
+        if scene.turn.narration.by_hand:  # The list has read it, so it stays where it was told.
+            chronicle.add_page(PageKind.ANNOUNCEMENT, scene, visibility.EVERYONE, scene.turn.narration.text)
+        chronicle.emit(*scene.skip_to(chronicle.new_turn_id(), clock))

@@ -1,0 +1,104 @@
+"""The story as it was published, a page at a time. Each record carries its audience."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+from engine import Outcome, Ruling, Timing
+from mailbot.play.actions import Proof
+from mailbot.play.cast import Character, CharacterId
+
+
+class Audience(Struct, frozen=True):
+    """Who may see a record besides the storytellers. Only `visibility` makes and reads these."""
+
+    public: bool = False
+    # They see it even if it is not public, and see its numbers.
+    people: frozenset[int] = frozenset()
+
+
+class Part(Struct):
+    """One action as it was resolved."""
+
+    action: int
+    character: CharacterId
+    name: str
+    words: str
+    audience: Audience
+    outcomes: list[Outcome] = []
+    notes: list[str] = []
+
+
+class Rulings(Struct):
+    """The storytellers' word on one turn."""
+
+    # By action, then by the order's place in it. Those on a replaced action lapse, and return with it.
+    orders: dict[int, dict[int, Ruling]] = {}
+    timings: dict[CharacterId, Timing] = {}
+    revealed: set[int] = set()
+
+
+class Setup(Struct):
+    """All that was put to the rules for one turn, and so what a retcon of it starts from."""
+
+    # The characters as they were then.
+    cast: list[Character]
+    # The key of the scene's own sheet.
+    surroundings: str
+    actions: list[int]
+    rulings: Rulings
+    free: bool
+
+
+class Record(Struct):
+    """What a page holds."""
+
+    scene: int
+    title: str
+    audience: Audience
+    narration: str = ""
+    parts: list[Part] = []
+    retconned: bool = False
+    setup: Setup | None = None
+    # Those whom the turn did not wait for, and whose actions may follow in the next.
+    bystanders: list[CharacterId] = []
+
+
+class PageKind(StrEnum):
+    TURN = "turn"
+    ANNOUNCEMENT = "announcement"
+    SCENE = "scene"
+    FACT = "fact"
+
+
+class StoryPage(Struct):
+    id: int
+    chronicle: str
+    kind: str
+    start: datetime
+    end: datetime
+    # The id of its first version, which orders pages that start together.
+    sequence: int
+    record: Record
+    # A turn's place in the ledger.
+    place: int | None = None
+    current: bool = True
+
+    @property
+    def setup(self) -> Setup:
+        if self.record.setup is None:
+            raise TypeError(f"A page of the kind {self.kind} is no turn.")
+        return self.record.setup
+
+
+class Narration(Struct, frozen=True):
+    """The storyteller's own story of a turn, before it is published."""
+
+    text: str = ""
+    # What looked like a private command, with all below it. It is not part of the text unless it is put back.
+    left_out: str = ""
+    proof: str = Proof.NONE
+    # If it is on the list already: the stamp that it came under, and the mail.
+    by_hand: datetime | None = None
+    mail: int = 0

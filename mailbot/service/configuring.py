@@ -1,0 +1,161 @@
+"""Bringing the config file to a running game. A value that changed is applied once, and no other is touched."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from engine import Mistake, apply
+from engine.gametime import spell_duration
+from engine.names import find, fold
+from engine.sheets import ASPECTS, TRAITS, Change, Effect, fill
+from mailbot import config
+from mailbot.games import Directory, Game, Games
+from mailbot.letters import notices
+from mailbot.letters.views import Kind
+from mailbot.play import casting, staging
+from mailbot.play.cast import Character, Person
+from mailbot.play.chronicle import Chronicle, Present
+from mailbot.play.phrases import Phrase, say
+from mailbot.store.records import Records
+from mailbot.store.shapes import Configured, ConfiguredCharacter
+
+
+def apply_config(settings: config.Config, records: Records, now: float) -> Directory:
+    founded, ids = set(), records.chronicles.ids()
+    for each in settings.chronicles:
+        if fold(each.title) not in ids:
+            bare = Configured(each.rules, each.start, each.turn, each.deadline, others=_configured(each).others)
+            present = Present.at_start(each.rules, each.start, each.turn, each.deadline)
+            founded.add(records.chronicles.found(fold(each.title), bare, present))
+    applied, directory = records.chronicles.configs(), Directory(settings, records)
+    for game in Games(directory, records, now):
+        if (new := _configured(game.settings)) != (old := applied[game.id]):
+            changes = [*_settings(game, old, new), *_storytellers(game, old, new), *_characters(game, old, new)]
+            for person in list(game.chronicle.cast.people.values()):
+                casting.dismiss_if_idle(game.chronicle, person)
+            casting.welcome_newcomers(game.chronicle)
+            game.write_letters()
+            if changes and game.id not in founded:
+                game.tell_storytellers(notices.config_changed(changes))
+            records.chronicles.configure(game.id, new)
+    return directory
+
+
+def _configured(settings: config.Chronicle) -> Configured:
+    others = {
+        "list": settings.list,
+        "settle": spell_duration(settings.settle),
+        "verify_posts": str(settings.verify_posts).lower(),
+        "house": ", ".join(f"{key} = {value}" for key, value in sorted(settings.house.items())) or "the defaults",
+    }
+    return msgspec.structs.replace(msgspec.convert(settings, Configured, from_attributes=True), others=others)
+
+
+def _settings(game: Game, old: Configured, new: Configured) -> Iterator[Phrase]:
+    chronicle, scene = game.chronicle, game.chronicle.first_scene
+    if new.rules != chronicle.present.rules:
+        raise Mistake(
+            f'chronicle "{game.settings.title}": rules: Its sheets were made for "{chronicle.present.rules}". '
+            "Put that back, or begin a new chronicle under another title."
+        )
+    if new.start != old.start:
+        if chronicle.last_turn() or chronicle.archive.actions.furthest(chronicle.id):
+            yield say("start_too_late", start=new.start)
+        else:
+            staging.move_clock(chronicle, scene, new.start)
+            yield say("clock_starts", start=new.start)
+    if new.turn != old.turn:
+        scene.change_pace(new.turn)
+        yield say("turns_last", length=new.turn) if new.turn else say("turns_are_free")
+    if new.deadline != old.deadline:
+        scene.set_deadline(new.deadline)
+        yield say("deadline_set", span=new.deadline)
+    yield from (
+        say("setting_is", key=key, value=value) for key, value in new.others.items() if value != old.others.get(key)
+    )
+
+
+def _storytellers(game: Game, old: Configured, new: Configured) -> Iterator[Phrase]:
+    cast = game.chronicle.cast
+    for address in new.storytellers:
+        if address not in old.storytellers:
+            cast.seat(address).storyteller = True
+            yield say("now_storyteller", address=address)
+    for address in old.storytellers:
+        person = cast.person_at(address)
+        if address not in new.storytellers and person:
+            if set(person.addresses) & set(new.storytellers):
+                person.addresses.remove(address)
+            else:
+                person.storyteller = False
+            game.cancel_letters(address, Kind.DRAFT, Kind.NOTICE, Kind.ANSWER, Kind.RECEIPT, Kind.CONFIRM)
+            yield say("no_longer_storyteller", address=address)
+
+
+def _characters(game: Game, old: Configured, new: Configured) -> Iterator[Phrase]:
+    chronicle, before = game.chronicle, {fold(character.name): character for character in old.characters}
+    for now in new.characters:
+        was, character = before.pop(fold(now.name), None), _in_cast(chronicle, now.name)
+        if not was and not character:
+            scene = chronicle.first_scene
+            character = casting.bring_back(chronicle, scene, now.name)
+            character = character or casting.add(chronicle, scene, now.name, now.traits, now.aspects)
+            yield say("joins_the_cast", name=now.name)
+        if character:
+            yield from _amend(game, character, was or ConfiguredCharacter(now.name), now)
+        elif was != now:
+            yield say("stays_out", name=now.name)
+    for gone in before.values():
+        if character := _in_cast(chronicle, gone.name):
+            casting.remove(chronicle, character)
+            yield say("removed", name=gone.name)
+
+
+def _in_cast(chronicle: Chronicle, name: str) -> Character | None:
+    characters = {character.name: character for character in chronicle.cast.characters.values()}
+    return characters.get(find(name, characters) or "")
+
+
+def _amend(game: Game, character: Character, old: ConfiguredCharacter, new: ConfiguredCharacter) -> Iterator[Phrase]:
+    chronicle, name = game.chronicle, character.name
+    if effects := _rating_changes(chronicle, character, old, new):
+        chronicle.ledger.enter("config", effects)
+        yield from (say("rating_is_now", name=name, what=each.name, number=each.amount) for each in effects)
+    if new.aliases != old.aliases:
+        character.aliases = new.aliases
+        yield say("aliases_are", name=name, aliases=new.aliases) if new.aliases else say("no_aliases", name=name)
+    if new.hidden != old.hidden:
+        character.hidden = new.hidden
+        yield say("hidden", name=name) if new.hidden else say("shown", name=name)
+    if new.players != old.players:
+        character.npc = not new.players
+        casting.hand_over(chronicle, character, _player(game, old.players, new.players))
+        yield say("given", name=name, address=new.players) if new.players else say("taken_over", name=name)
+
+
+def _rating_changes(
+    chronicle: Chronicle, character: Character, old: ConfiguredCharacter, new: ConfiguredCharacter
+) -> list[Effect]:
+    id, effects = character.id, []
+    was, now = (apply({}, chronicle.rules.enrol(id, each.traits, each.aspects))[id] for each in (old, new))
+    for section in (TRAITS, ASPECTS):
+        sheet = chronicle.sheets[id][section]
+        changed = {key: n for key, n in now[section].items() if n not in (was[section].get(key), sheet.get(key))}
+        effects += fill(id, section, changed)
+        effects += [Effect(Change.DROP, id, section, key) for key in was[section] if key not in now[section]]
+    return effects
+
+
+def _player(game: Game, old: tuple[str, ...], new: tuple[str, ...]) -> Person | None:
+    """A list of addresses that shares one with a person at the table is that person."""
+    if not new:
+        return None
+    cast = game.chronicle.cast
+    person = next(filter(None, map(cast.person_at, new)), None) or cast.seat(new[0])
+    own = [address for address in new if cast.person_at(address) in (None, person)]
+    dropped = set(old) - set(new) - set(game.settings.storytellers)
+    dropped -= {address for character in game.settings.characters for address in character.players}
+    for address in dropped.intersection(person.addresses):
+        game.cancel_letters(address, *Kind)
+    person.addresses = list(dict.fromkeys([*own, *(each for each in person.addresses if each not in dropped)]))
+    return person

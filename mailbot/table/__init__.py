@@ -1,1 +1,0 @@
-"""The game by mail: who sits where, what they declared, and how a turn gets from there to the list."""
