@@ -12,6 +12,8 @@ DOCS = Path(__file__).parent.parent / "docs"
 
 def follow(club, guide, reader):
     for kind, text in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", (DOCS / guide).read_text("utf-8")):
+        if kind == "text":  # An aside, which is not part of the game.
+            continue
         if kind in ("post", "secret"):
             subject, body = text.removeprefix("Subject: ").split("\n\n", 1)
             name = subject.split()[1]

@@ -1,6 +1,6 @@
 """Every command: its form, who may use it, and what runs it. The first row that fits a line wins.
 
-Each one's line of help is in `letters/phrases.toml`, under its usage.
+Each one's line of help is in `letters/phrases/`, under its usage.
 """
 
 from engine.names import find

@@ -1,4 +1,7 @@
-"""Putting a phrase into words, from `phrases.toml`."""
+"""Putting a phrase into words, from the files in `phrases/`. Longer letters are worded in the modules beside this.
+
+A stamp, a length of time and a list are written in the usual way. `{text:opening}` asks for one of the other `_FORMS`.
+"""
 
 import tomllib
 from datetime import UTC, datetime, timedelta
@@ -15,7 +18,8 @@ from mailbot.play.phrases import Phrase, Refusal
 
 @cache
 def phrasebook() -> dict[str, dict[str, str]]:
-    return tomllib.loads(files("mailbot.letters").joinpath("phrases.toml").read_text("utf-8"))
+    books = (tomllib.loads(file.read_text("utf-8")) for file in files("mailbot.letters").joinpath("phrases").iterdir())
+    return {section: texts for book in books for section, texts in book.items()}
 
 
 @cache

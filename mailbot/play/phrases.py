@@ -1,4 +1,4 @@
-"""Something to be said, without its wording. The sentences are in `letters/phrases.toml`."""
+"""Something to be said, without its wording. The sentences are in `letters/phrases/`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

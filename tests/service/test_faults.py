@@ -7,7 +7,7 @@ from mailbot.intake.screening import Screen
 from mailbot.play import pace
 from mailbot.reading.limits import SUBJECT
 from mailbot.store.rows import Arrival
-from tests.club import HOUR, ODA, OWNER, PIM, TELLER, chronicle
+from tests.club import HOUR, ODA, OWNER, PIM, TELLER, chronicle, compose, stamp
 
 
 def raise_on_poison(screen, mail):
@@ -58,7 +58,10 @@ def test_a_stuck_chronicle_is_reported_once_and_stops_no_other(open_club, monkey
     attend = pace.attend
     with monkeypatch.context() as patch:
         patch.setattr(pace, "attend", lambda game, *times: 1 / 0 if game.id == "moss" else attend(game, *times))
-        club.say(TELLER, "draft")  # The newest welcome is Moss's.
+        for name in ("Oda", "Pim"):
+            club.deliver(
+                compose(f"{name.lower()}@example.org", "moss@lists.example.org", f"[Moss] {name} - {stamp()}", "Pass")
+            )
         club.play(ruling=None)
         club.wait(2 * HOUR)
     (notice,) = club.letters(OWNER)
