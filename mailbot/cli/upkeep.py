@@ -35,7 +35,7 @@ def log(config_path: Path, parked: bool, last: int | None) -> None:
 def retry(config_path: Path) -> None:
     """Try parked mail and refused letters again."""
     with database_of(config_path) as (_, database), database.writing() as records:
-        mails, letters = records.inbox.unpark(), records.outbox.unpark()
+        mails, letters = records.inbox.unpark(), records.outbox.unpark() + records.slips.unpark()
     if mails or letters:
         click.echo(f"To be tried again, by the running bot or the next `mailbot run`: {mails} in, {letters} out.")
     else:

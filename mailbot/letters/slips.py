@@ -82,3 +82,11 @@ class Slip(Struct):
     topic: str = ""
     # It has waited for the limit on answers.
     delayed: bool = False
+    # It answers mail that anyone could have sent, or tells of a stranger.
+    unproven: bool = False
+    # The bot died each time that it tried to seal it.
+    parked: bool = False
+    # The Message-ID of the mail that it answers.
+    thread: str = ""
+    # For a post: what its Message-ID is derived from, so that it is the same after a restore.
+    token: str = ""

@@ -8,7 +8,8 @@ from mailbot.letters.slips import Slip
 from mailbot.letters.views import PROMPTED, Card, Kind, Letter
 from mailbot.letters.wording import word
 from mailbot.play.phrases import say
-from mailbot.store.outbox import Outbox, Slips
+from mailbot.store.outbox import Outbox
+from mailbot.store.slips import Slips
 
 MOST_ANSWERS, WINDOW = 20, 600.0
 # Notices have an allowance of their own, so that other people's mail cannot hold up a person's answers.
@@ -53,7 +54,7 @@ class Bundle:
 def bundle(slips: Slips, outbox: Outbox, recipient: str, now: float) -> tuple[list[Bundle], float | None]:
     """Takes the slips that may leave now. Also returns when the others may, if there are any."""
     recent: dict[str, list[float]] = {allowance: [] for allowance in _ALLOWANCES.values()}
-    for kind, written in outbox.written_since(recipient, now - WINDOW):
+    for kind, _, written in outbox.written_between(recipient, now - WINDOW, now):
         recent.get(_ALLOWANCES.get(kind, ""), []).append(written)
     bundles: list[Bundle] = []
     merging: dict[object, Bundle] = {}

@@ -1,20 +1,18 @@
-"""Letters on their way out: written as slips, then sealed into the outbox with their keys."""
+"""Sealed letters, and what became of each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import sqlalchemy as sa
 
-from mailbot.letters.slips import Slip
-from mailbot.letters.views import Kind
+from mailbot.letters.views import PUBLIC, Kind
 from mailbot.store.repository import CHUNK, Repository, chunks
-from mailbot.store.rows import Key, LetterState, Outgoing
-from mailbot.store.schema import keys, outbox, outbox_bytes, slips
+from mailbot.store.rows import LetterState, Outgoing
+from mailbot.store.schema import outbox, outbox_bytes
 
-_RECIPIENTS = sa.select(slips.c.recipient).group_by(slips.c.recipient).order_by(sa.func.min(slips.c.id))
-_SLIPS_FOR = sa.select(slips).filter_by(recipient=sa.bindparam("recipient")).order_by(slips.c.id)
-_DISCARD = slips.delete().where(slips.c.id == sa.bindparam("which"))
-_WRITTEN = sa.select(outbox.c.kind, outbox.c.written).where(
-    outbox.c.recipient == sa.bindparam("recipient"), outbox.c.written > sa.bindparam("since")
+_WRITTEN = sa.select(outbox.c.kind, outbox.c.unproven, outbox.c.written).where(
+    outbox.c.recipient == sa.bindparam("recipient"),
+    outbox.c.written > sa.bindparam("since"),
+    outbox.c.written <= sa.bindparam("until"),
 )
 # Only the last letters are looked through, so that the cost does not grow with the story when none is of the kind.
 _LAST = (
@@ -33,51 +31,8 @@ _NEWEST = (
 _CONTENTS = sa.select(outbox_bytes.c.raw).where(outbox_bytes.c.id == sa.bindparam("which"))
 _UNSENT_CONTENTS = _CONTENTS.where(outbox.c.id == outbox_bytes.c.id, outbox.c.state == LetterState.UNSENT.value)
 _FORGET = outbox_bytes.delete().where(outbox_bytes.c.id == sa.bindparam("which"))
-# These keep their bytes once sent, so that a reply can be checked for unmarked quotes of them.
-QUOTABLE = (Kind.DRAFT, Kind.NOTICE, Kind.ANSWER)
-
-
-class Slips(Repository[Slip]):
-    table, row = slips, Slip
-
-    def __init__(self, connection: sa.Connection) -> None:
-        super().__init__(connection)
-        self._discarded: list[dict[str, int]] = []
-
-    def recipients(self) -> list[str]:
-        self.flush()
-        return list(self.connection.scalars(_RECIPIENTS))
-
-    def addressed_to(self, recipient: str) -> Iterator[Slip]:
-        return self._stream(_SLIPS_FOR, recipient=recipient)
-
-    def discard(self, slip: Slip) -> None:
-        self._discarded.append({"which": slip.id})
-
-    def delay_the_rest(self) -> None:
-        self.flush()
-        self.connection.execute(slips.update().filter_by(delayed=False).values(delayed=True))
-
-    def cancel(self, chronicle: str, recipient: str, kinds: Iterable[Kind]) -> None:
-        self.flush()
-        theirs = slips.delete().filter_by(chronicle=chronicle, recipient=recipient)
-        self.connection.execute(theirs.where(slips.c.kind.in_(list(kinds))))
-
-    def count(self) -> int:
-        return self._count()
-
-    def flush(self) -> None:
-        super().flush()
-        if self._discarded:
-            self.connection.execute(_DISCARD, self._discarded)
-            self._discarded = []
-
-
-class Keys(Repository[Key]):
-    table, row = keys, Key
-
-    def find(self, typed: Iterable[str]) -> list[Key]:
-        return [key for chunk in chunks(typed) for key in self._find(self._where().where(keys.c.key.in_(chunk)))]
+# These keep their bytes once sent, so that a reply can be checked for unmarked quotes of them, and a post sent again.
+_KEPT = (Kind.DRAFT, Kind.NOTICE, Kind.ANSWER, *PUBLIC)
 
 
 class Outbox(Repository[Outgoing]):
@@ -109,7 +64,7 @@ class Outbox(Repository[Outgoing]):
 
     def mark_sent(self, letter: Outgoing, now: float) -> None:
         self.change(letter, state=LetterState.SENT, sent=now)
-        if letter.kind not in QUOTABLE:
+        if letter.kind not in _KEPT:
             self.connection.execute(_FORGET, {"which": letter.id})
 
     def unpark(self) -> int:
@@ -128,10 +83,13 @@ class Outbox(Repository[Outgoing]):
     def newest(self, chronicle: str, recipient: str, kind: Kind, most: int) -> list[Outgoing]:
         return self._find(_NEWEST, chronicle=chronicle, recipient=recipient, kind=kind, most=most)
 
-    def written_since(self, recipient: str, since: float) -> list[tuple[Kind, float]]:
-        """The kind and time of each letter sealed for someone before this transaction."""
-        found = self.connection.execute(_WRITTEN, {"recipient": recipient, "since": since})
-        return [(kind, written) for kind, written in found]
+    def awaiting_echo(self) -> list[Outgoing]:
+        return self._find(self._where(awaits_echo=True))
+
+    def written_between(self, recipient: str, since: float, until: float) -> list[tuple[Kind, bool, float]]:
+        """The kind, `unproven` and time of each letter sealed for someone before this transaction."""
+        found = self.connection.execute(_WRITTEN, {"recipient": recipient, "since": since, "until": until})
+        return [(kind, unproven, written) for kind, unproven, written in found]
 
     def sent_since(self, since: float) -> tuple[int, float | None]:
         """How many letters have left, and when the first of them did."""

@@ -15,6 +15,23 @@ class MailState(StrEnum):
     PARKED = "parked"
 
 
+class Signature(Struct, frozen=True):
+    """A valid DKIM signature that covers From, Subject and the whole body."""
+
+    domain: str
+    # The addresses in To and Cc, and the List-Id, as far as it covers those.
+    recipients: tuple[str, ...] = ()
+    list_id: str = ""
+    # What tells its mail from any other, if it does not cover the Message-ID.
+    mark: str = ""
+
+
+class Signatures(Struct, frozen=True):
+    valid: tuple[Signature, ...] = ()
+    # The domains whose keys could not be looked up.
+    unsure: tuple[str, ...] = ()
+
+
 class Arrival(Struct):
     """One mail in the inbox. Its bytes are in a table of their own, which is never rewritten."""
 
@@ -33,6 +50,10 @@ class Arrival(Struct):
     author: str | None = None
     # For the owner, who may be a player: no word of what the mail said.
     fate: str = ""
+    # None until they are checked.
+    signatures: Signatures | None = None
+    # If it was held for want of a signature: the list that it came through, or "" for none.
+    route: str | None = None
 
 
 class PostKind(StrEnum):
@@ -62,6 +83,8 @@ class HeldPost(Struct):
     # The turn that was open when it came.
     turn: int = 0
     open: bool = True
+    # The id of the key that a stray reply held.
+    key: int | None = None
 
 
 class Query(StrEnum):
@@ -149,3 +172,10 @@ class Outgoing(Struct):
     not_before: float = 0
     sent: float | None = None
     fate: str = ""
+    # It answers mail that anyone could have sent, or tells of a stranger.
+    unproven: bool = False
+    # For a post: its list should send it back, or has been found not to have passed it on.
+    awaits_echo: bool = False
+    reported: bool = False
+    # How many times it was handed over with no word of whether the server took it.
+    unsure: int = 0

@@ -11,11 +11,11 @@ from mailbot.letters.views import Letter
 from mailbot.play.chronicle import Present
 from mailbot.play.story import Record
 from mailbot.store import shapes
-from mailbot.store.rows import Line
+from mailbot.store.rows import Line, Signatures
 from mailbot.store.trouble import Damaged
 
 # The newest migration, named here so that a start with nothing to migrate need not load Alembic.
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = sa.MetaData()
 
@@ -31,12 +31,16 @@ class Packed(sa.TypeDecorator[Any]):
         self.live, self.shape = live, shape
         self._decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(shape)
 
-    def process_bind_param(self, value: object, dialect: sa.Dialect) -> str:
+    def process_bind_param(self, value: object, dialect: sa.Dialect) -> str | None:
+        if value is None:
+            return None
         return msgspec.json.encode(msgspec.convert(value, self.shape, from_attributes=True)).decode()
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> object:
+        if value is None:
+            return None
         try:
-            return msgspec.convert(self._decoder.decode(value or "null"), self.live, from_attributes=True)
+            return msgspec.convert(self._decoder.decode(value), self.live, from_attributes=True)
         except msgspec.DecodeError as error:
             raise Damaged(f"The database holds a record that is not in format {REVISION}: {error}.") from None
 
@@ -79,8 +83,33 @@ inbox = _table(
     listed=sa.Boolean,
     author=[sa.Text],
     fate=sa.Text,
+    signatures=[Packed(Signatures, shapes.Signatures)],
+    route=[sa.Text],
 )
 inbox_bytes = _table("inbox_bytes", raw=sa.LargeBinary)
+unfetched = _table(
+    "unfetched",
+    account=sa.Text,
+    folder=sa.Text,
+    validity=sa.BigInteger,
+    uid=sa.BigInteger,
+    tries=sa.Integer,
+    state=sa.Text,
+    fate=sa.Text,
+)
+routes = _table(
+    "routes",
+    sa.Index("routes_by_address", "address", "via", unique=True),
+    address=sa.Text,
+    via=sa.Text,
+    signed=sa.Boolean,
+)
+lists = _table(
+    "lists", address=sa.Text, carries_headers=sa.Boolean, signs=sa.Boolean, echoes=sa.Boolean, signers=sa.Text
+)
+installation = _table(
+    "installation", secret=sa.LargeBinary, born=sa.Double, clock=sa.Double, attempt=sa.Text, tries=sa.Integer
+)
 
 chronicles = sa.Table(
     "chronicles",
@@ -173,6 +202,7 @@ held_posts = _table(
     secret=sa.Boolean,
     turn=sa.Integer,
     open=sa.Boolean,
+    key=[sa.Integer],
 )
 kept_mail = _table(
     "kept_mail",
@@ -201,10 +231,15 @@ slips = _table(
     context=Packed(Context, shapes.Context),
     topic=sa.Text,
     delayed=sa.Boolean,
+    unproven=sa.Boolean,
+    parked=sa.Boolean,
+    thread=sa.Text,
+    token=sa.Text,
 )
 keys = _table(
     "keys",
     sa.Index("keys_by_key", "key", unique=True),
+    sa.Index("keys_by_person", "chronicle", "person", "id"),
     key=sa.Text,
     chronicle=sa.Text,
     person=sa.Integer,
@@ -218,6 +253,7 @@ outbox = _table(
     sa.Index("outbox_by_state", "state", "id"),
     sa.Index("outbox_by_recipient", "recipient", "written"),
     sa.Index("outbox_by_token", "token"),
+    sa.Index("outbox_by_echo", "awaits_echo"),
     sa.Index("outbox_by_sent", "sent"),
     chronicle=sa.Text,
     recipient=sa.Text,
@@ -229,6 +265,10 @@ outbox = _table(
     not_before=sa.Double,
     sent=[sa.Double],
     fate=sa.Text,
+    unproven=sa.Boolean,
+    awaits_echo=sa.Boolean,
+    reported=sa.Boolean,
+    unsure=sa.Integer,
 )
 outbox_bytes = _table("outbox_bytes", raw=sa.LargeBinary)
 

@@ -257,6 +257,21 @@ class Line(Shape):
     waited: bool = False
 
 
+# Who signed a mail
+
+
+class Signature(Shape):
+    domain: str
+    recipients: tuple[str, ...] = ()
+    list_id: str = ""
+    mark: str = ""
+
+
+class Signatures(Shape):
+    valid: tuple[Signature, ...] = ()
+    unsure: tuple[str, ...] = ()
+
+
 # Letters that are not sealed yet
 
 

@@ -1,0 +1,61 @@
+"""Letters that are written but not yet sealed, and the keys of those that are."""
+
+from collections.abc import Iterable, Iterator
+
+import sqlalchemy as sa
+
+from mailbot.letters.slips import Slip
+from mailbot.letters.views import Kind
+from mailbot.store.repository import Repository, chunks
+from mailbot.store.rows import Key
+from mailbot.store.schema import keys, slips
+
+_RECIPIENTS = sa.select(slips.c.recipient).group_by(slips.c.recipient).order_by(sa.func.min(slips.c.id))
+_SLIPS_FOR = sa.select(slips).filter_by(recipient=sa.bindparam("recipient")).order_by(slips.c.id)
+_DISCARD = slips.delete().where(slips.c.id == sa.bindparam("which"))
+
+
+class Slips(Repository[Slip]):
+    table, row = slips, Slip
+
+    def __init__(self, connection: sa.Connection) -> None:
+        super().__init__(connection)
+        self._discarded: list[dict[str, int]] = []
+
+    def recipients(self) -> list[str]:
+        self.flush()
+        return list(self.connection.scalars(_RECIPIENTS))
+
+    def addressed_to(self, recipient: str) -> Iterator[Slip]:
+        return self._stream(_SLIPS_FOR, recipient=recipient)
+
+    def discard(self, slip: Slip) -> None:
+        self._discarded.append({"which": slip.id})
+
+    def delay_the_rest(self) -> None:
+        self.flush()
+        self.connection.execute(slips.update().filter_by(delayed=False).values(delayed=True))
+
+    def cancel(self, chronicle: str, recipient: str, kinds: Iterable[Kind]) -> None:
+        self.flush()
+        theirs = slips.delete().filter_by(chronicle=chronicle, recipient=recipient)
+        self.connection.execute(theirs.where(slips.c.kind.in_(list(kinds))))
+
+    def unpark(self) -> int:
+        return self.connection.execute(slips.update().filter_by(parked=True).values(parked=False)).rowcount
+
+    def count(self) -> int:
+        return self._count()
+
+    def flush(self) -> None:
+        super().flush()
+        if self._discarded:
+            self.connection.execute(_DISCARD, self._discarded)
+            self._discarded = []
+
+
+class Keys(Repository[Key]):
+    table, row = keys, Key
+
+    def find(self, typed: Iterable[str]) -> list[Key]:
+        return [key for chunk in chunks(typed) for key in self._find(self._where().where(keys.c.key.in_(chunk)))]

@@ -1,0 +1,25 @@
+"""Mail that the IMAP server listed, and would not hand over."""
+
+from msgspec import Struct
+
+from mailbot.store.repository import Repository
+from mailbot.store.rows import MailState
+from mailbot.store.schema import unfetched
+
+
+class Unfetched(Struct):
+    id: int
+    account: str
+    folder: str
+    validity: int
+    uid: int
+    tries: int = 1
+    state: str = MailState.NEW
+    fate: str = ""
+
+
+class UnfetchedMail(Repository[Unfetched]):
+    table, row = unfetched, Unfetched
+
+    def in_state(self, state: MailState) -> list[Unfetched]:
+        return self._find(self._where(state=state).order_by(unfetched.c.id))
