@@ -28,6 +28,8 @@ class Keyword:
     numbered: bool = False
     # May stand alone on its line.
     bare: bool = False
+    # What follows its colon may be a character's name, and changes its meaning if so.
+    may_name: bool = False
     # The keywords of the orders that this one adds to, as Damage does to Attack.
     rides: tuple[str, ...] = ()
     spellings: tuple[str, ...] = ()

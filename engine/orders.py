@@ -23,6 +23,8 @@ _CASH = re.compile(
 )
 # A larger number with no unit, as in `Cash: 40`, is money on a sheet.
 _MOST_UNNAMED_POINTS = 10
+# More words than this after `Back down:` are a description, unless they say that it is not meant.
+_LONGEST_BARE_NAME, _REFUSES = 2, re.compile(r"(?i)^(?:no|not|never)\b")
 
 
 class Aspect(NamedTuple):
@@ -80,7 +82,7 @@ def read_order(line: Line, sheet: Sheet, others: Others, read_pool: ReadPool) ->
             return _without_keyword(line)
         if line.keyword.takes is Takes.POOL:
             return _first_reading(line, sheet, others, read_pool)
-        return _read_cash(line) if line.keyword.takes is Takes.COUNT else _read_words(line)
+        return _read_cash(line) if line.keyword.takes is Takes.COUNT else _read_words(line, others)
     except Mistake as mistake:
         return Fault(line.text[:LONGEST_LINE], str(mistake), _corrected(line, mistake))
 
@@ -101,12 +103,17 @@ def _corrected(line: Line, mistake: Mistake) -> str:
     return line.keyword.example
 
 
-def _read_words(line: Line) -> Order:
+def _read_words(line: Line, others: Others) -> Order:
     words = line.body.strip("-. ")
     if words.startswith("(") and words.endswith(")"):
         words = words[1:-1]
     if not words and not line.keyword.bare:
         raise Mistake(f"{line.keyword.name} needs some words after its colon.")
+    if line.keyword.may_name and line.colon and words and not others.find(words):
+        if _REFUSES.search(words):
+            raise Mistake(f'"{words}" sounds like a refusal, and {line.keyword.name} gives way.')
+        if len(words.split()) <= _LONGEST_BARE_NAME:
+            raise Misspelt(f'There is nobody else here called "{words}".', words, others.nearest(words) or "NAME")
     return Order(line.keyword, words=words)
 
 

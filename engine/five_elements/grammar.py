@@ -25,7 +25,7 @@ GRAMMAR = Grammar(
         Keyword(
             "Defend", Takes.POOL, "Defend: Fire + ASPECT", Target.MAY, numbered=True, spellings=("Defence", "Defense")
         ),
-        Keyword("Back down", Takes.NOTHING, "Back down", bare=True),
+        Keyword("Back down", Takes.NOTHING, "Back down", bare=True, may_name=True),
         Keyword(
             "Raise", Takes.WORDS, "Raise: this is a duel now", bare=True, spellings=("Raise stakes", "Raise the stakes")
         ),

@@ -8,6 +8,10 @@ from mailbot.play.cast import Character
 
 # Where an aside can begin: a line, a bracket or a sentence.
 _OPENING = re.compile(r"^[ \t]*|(?=[(\[{<])|(?<=[.!?…;)\]\"”])[ \t]+", re.MULTILINE)
+# But not a line that a mail app has wrapped off `... and says that he has to`.
+_UNFINISHED = re.compile(
+    r"(?i)(?:\b(?:and|or|to|not|never|will|would|must|should|shall|can|could|may|might)|n't|'ll) ?\n\Z"
+)
 _LEAD = re.compile(r"(?i)(?:[^\w\"'@]|_|\d+[.)] |(?:p\.? ?s|ooc|btw|also|and|oh|then|please|bot)\b){0,16}")
 _HEAD = re.compile(r"([^:\n)\]]{1,90}?) ?(?::|[)\]]| - )")
 _TELL = re.compile(r"t+e+l+s?|tlel|tle|etll|t[wr]ll|tekl|telk|tll|wh?isp\w*|pm|dm")
@@ -18,30 +22,25 @@ _PRONOUNS = {"me", "us", "him", "her", "them", "you", "it", "the", "this", "that
 
 
 def aside_in(text: str, cast: Iterable[Character], addressed: Iterable[Character] | None = None) -> int | None:
-    """In a private word to those `addressed`, a line that only starts with another player's name is one too."""
-    cast = list(cast)
-    told = _words_of(addressed or ())
-    names, others = _words_of(cast) - told, _words_of(each for each in cast if each.player) - told
-    for at, starts_line in _openings(text):
+    """`Pim: ...` is a line of dialogue, unless it is in brackets or in a private word to those `addressed`."""
+    cast, told = list(cast), _words_of(addressed or ())
+    names, players = _words_of(cast) - told, _words_of(each for each in cast if each.player) - told
+    for at in _openings(text):
         line = plain(text[at : at + 200]).partition("\n")[0]
         lead = _LEAD.match(line)
-        clause = line[lead.end() if lead else 0 :]
+        clause = re.sub(r"^([Tt]ell)(?=[A-Z])", r"\1 ", line[lead.end() if lead else 0 :])
         head = _HEAD.match(clause)
         words = _words(head[1]) if head else []
-        if _tells(_words(clause)[:3], names) or _directs(words, names, told) or (clause[:1] == "@" and words):
+        only_names = words and words[0] in players and players.issuperset(set(words) - _JOINS)
+        bracketed = line.startswith(("(", "[", "{", "<")) and head is not None and head[0].endswith(":")
+        if _directs(words, names, told) or (only_names and (bracketed or addressed is not None)):
             return at
-        if (
-            addressed is not None
-            and starts_line
-            and words
-            and others.issuperset(set(words) - _JOINS)
-            and words[0] in others
-        ):
+        if _calls_on(clause, names) and not _UNFINISHED.search(text, max(0, at - 12), at):
             return at
     return None
 
 
-def _openings(text: str) -> Iterator[tuple[int, bool]]:
+def _openings(text: str) -> Iterator[int]:
     """Quotation marks make anything prose, up to the end of their paragraph."""
     quoted, read = False, 0
     for opening in _OPENING.finditer(text):
@@ -49,12 +48,12 @@ def _openings(text: str) -> Iterator[tuple[int, bool]]:
             quoted = mark in "“«" or (mark == '"' and not quoted)
         read = opening.end()
         if not quoted:
-            yield opening.end(), not opening.start() or text[opening.start() - 1] == "\n"
+            yield read
 
 
-def _tells(words: list[str], names: set[str]) -> bool:
-    """`Tell Ben that ...` needs no colon."""
-    verb, *rest = words or [""]
+def _calls_on(clause: str, names: set[str]) -> bool:
+    """`Tell Ben that ...` and `@Ben ...` need no colon."""
+    verb, *rest = _words(clause.replace("@", "tell ", clause.startswith("@")))[:3] or [""]
     whom = next((word for word in rest if word not in ("to", "both")), "")
     return _TELL.fullmatch(verb) is not None and whom in names
 

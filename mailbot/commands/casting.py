@@ -28,6 +28,8 @@ def set_sheet(call: Call, name_and_rest: str, number: int) -> Said:
         yield say("rating_added", name=character.name, what=effect.name, number=effect.amount, section=effect.section)
     else:
         yield say("rating_set", name=character.name, what=effect.name, number=effect.amount, was=was)
+    if call.focus and call.focus.retcon:
+        yield say("not_part_of_the_retcon")
 
 
 def add(call: Call, newcomer: str, address: str | None, ratings: dict[str, int]) -> Said:
@@ -85,7 +87,7 @@ def show(call: Call, name: str) -> Said:
 
 def _set_hidden(call: Call, character: Character, hidden: bool) -> None:
     """A retcon keeps the visibility of its turn, but for someone who is only now being written into it."""
-    character.hidden = hidden
+    casting.set_hidden(call.chronicle, character, hidden)
     for turn in call.chronicle.retcons.values():
         if all(each.id != character.id for each in call.chronicle.archive.pages.get(turn.past.page).setup.cast):
             turn.recast(character)

@@ -93,7 +93,12 @@ def _void(call: Call, item: Item) -> Said:
 def _void_action(call: Call, action: Action) -> Said:
     if action.state in (ActionState.VOID, ActionState.RESOLVED):
         return
-    yield say("action_voided", action=posting.describe(call.chronicle, action))
+    replaced = action.state == ActionState.REPLACED
+    yield (
+        say("replaced_one_voided")
+        if replaced
+        else say("action_voided", action=posting.describe(call.chronicle, action))
+    )
     if restored := posting.void(call.chronicle, action):
         call.answer.cards.append(receipts.describe(call.chronicle, restored, call.person))
         call.described += [restored.id] * (restored.author == call.person.id)
@@ -126,6 +131,8 @@ def _accept_action(call: Call, post: HeldPost, choice: str | None) -> Said:
     secret = post.secret and secret is not False
     action = posting.compose(chronicle, call.person, character, post.text, Proof.KEY, post.mail, post.stamp, secret)
     from_this_turn = not post.stamp and post.turn == chronicle.scene_of(character).turn.id
+    if not (post.stamp or from_this_turn):
+        raise Refusal("held_for_a_turn_that_is_over", clock=action.stamp)
     if not from_this_turn and any(rival.mail > post.mail for rival in posting.rivals(chronicle, action)):
         return [say("newer_action_stands", name=character.name)]
     return _declare(call, action)

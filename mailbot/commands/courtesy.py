@@ -25,6 +25,7 @@ _SIGNED = re.compile(r"(?:[-~–—] ?)?[^\W\d_][\w.'-]{0,24}(?: [^\W\d_][\w.'-]
 _HEDGE = re.compile(
     r"(?i)\b(?:but|not?|never|wait|unless|if|except|until|before|first|maybe|stop|cancel|approve|confirm|ps)\b|n't"
 )
+_NOTICE = re.compile(r"(?i)confidential|recipient|e-?mail|registered|unsubscribe|https?:")
 _LONGEST_SIGNATURE_LINE = 8  # words
 
 
@@ -75,3 +76,9 @@ def _names_any(line: str, cast: list[Character]) -> bool:
     words = re.findall(r"\w+", line)
     said = {fold("".join(words[at : at + size])) for at in range(len(words)) for size in (1, 2, 3, 4)}
     return any(fold(name) in said for character in cast for name in character.names)
+
+
+def goes_on_after(signature: str) -> bool:
+    """Whether a later paragraph below `-- ` is a sentence, and neither a motto nor an employer's notice."""
+    paragraphs = re.split(r"\n\s*\n", signature.strip())[1:]
+    return any(each[0].isalpha() and each.endswith((".", "!", "?")) and not _NOTICE.search(each) for each in paragraphs)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace as amend
 
+from engine.names import fold
 from mailbot.commands import approval, confirming
 from mailbot.commands.call import Origin, live_turn
 from mailbot.commands.command import Trait
@@ -80,11 +81,11 @@ def settle(game: Game, mail: Mail, answer: Answer, changes: bool, announces: boo
     to_mend = [each for each in waiting if each.reason == KeptFor.MENDING] if changes else []
     # There is one preview at a time.
     previews = [each for each in waiting if each.reason == KeptFor.PREVIEW and (announces or mail.discards_preview)]
-    sent = {line.text.casefold() for line in mail.lines}
+    sent = {fold(line.text) for line in mail.lines}
     for kept in (*to_mend[-1:], *previews):
         if (kept.id != mail.source or mail.discards_preview) and person and not _is_outdated(kept, person):
             unrun = [x.line for x in steps_of(game, Mail(mail.origin, kept.lines)) if x.command and not x.fault]
-            lost = [line.text for line in unrun if not line.waited and line.text.casefold() not in sent]
+            lost = [line.text for line in unrun if not line.waited and fold(line.text) not in sent]
             answer.dropped += [say("dropped_kept_line", line=text) for text in lost]
     stored.close(*to_mend, *previews, *(each for each in waiting if each.id == mail.source))
     if not answer.results:

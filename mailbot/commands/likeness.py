@@ -2,11 +2,11 @@
 
 import re
 from enum import Enum, auto
-from itertools import pairwise
 
 from engine import Mistake
 from engine.gametime import STAMP, read_duration
 from engine.lines import wrapped
+from engine.names import nearest
 from mailbot.commands.arguments import VERDICTS
 from mailbot.commands.command import Command, Trait
 from mailbot.commands.steps import fitting, starts_like_command, tidy
@@ -15,7 +15,7 @@ from mailbot.play.cast import Character, among, nearest_among
 _END_OF_SENTENCE = tuple(".!?…\"'”’)")
 # Commands are very short, or have a colon or a number early on. Sentences have neither.
 _TERSE = re.compile(r"\S+(?: \S+){0,3}?(?::|\s[-+]?\d)|\S+(?: \S+){0,2}(?<=\w)$")
-_LONGEST_LINE = 2000
+_LONGEST_LINE, _LONGEST_NAME = 2000, 3
 _PRONOUNS = ("me", "us", "him", "her", "them")
 _ADDRESSED = re.compile(r"\w+ (?P<name>[^:]{1,60}):")
 
@@ -52,15 +52,27 @@ def likeness(before: str, line: str, cast: list[Character]) -> Likeness:
 
 def command_in_story(text: str, cast: list[Character]) -> int | None:
     """Where the first line that may be a command begins. A story's questions and pleas for help are its own."""
-    at = 0
-    for line, following in pairwise([*text.split("\n"), ""]):
+    at, lines = 0, text.split("\n")
+    for before, line, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         typed = tidy(line[:_LONGEST_LINE])
         for command, found in fitting(typed) if typed[:1] not in "\"'" else ():
-            runs_on = Trait.LOOSE in command.traits and wrapped(line, following)
-            if not (runs_on or Trait.PROSE in command.traits) and _is_certain(command, found, "", typed, cast):
+            if Trait.PROSE in command.traits or (Trait.LOOSE in command.traits and wrapped(line, following)):
+                continue
+            in_sentence = mid_sentence(before, line) or wrapped(line, following)
+            if _is_certain(command, found, "", typed, cast) or (not in_sentence and _is_likely(found, typed, cast)):
                 return at
         at += len(line) + 1
     return None
+
+
+def _is_likely(found: re.Match[str], typed: str, cast: list[Character]) -> bool:
+    """Whether it has a command's form, with a name that is misspelt, or new and typed as commands are."""
+    arguments = found.groupdict()
+    name = arguments.get("name") or arguments.get("actor") or arguments.get("order") or ""
+    if not name or len(name.split()) > _LONGEST_NAME or arguments.get("verdict"):
+        return False
+    nearly = nearest(name, (each for character in cast for each in character.names), cutoff=0.75) is not None
+    return (nearly and (len(name.split()) == 1 or among(name, cast) is not None)) or typed[0].islower()
 
 
 def _is_certain(command: Command, found: re.Match[str], before: str, typed: str, cast: list[Character]) -> bool:

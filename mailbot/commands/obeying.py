@@ -101,7 +101,7 @@ def _held_back(
         answer.results += [_unmended(result, joins.get(result.number)) for result in rest]
         # Whoever mends a mail that had no key owns all of it, and so has to see all of it.
         answer.cards += [] if proven else answers.in_full(rest)
-        answer.kept = True
+        answer.kept = not all(step.has(Trait.REPLIES) for step in keeping.steps_of(game, mail))
         return _refused(run, replied_to, keeping.keep(game, mail, KeptFor.MENDING))
     if preview:
         answer.results += [replace(result, fate=Fate.WAITS, said=[say("waits_for_preview")]) for result in rest]
@@ -115,7 +115,11 @@ def _held_back(
 def _unmended(result: Result, continues: int | None) -> Result:
     if result.fate is not Fate.WRONG:
         return replace(result, fate=Fate.WAITS, said=[say("waits_for_fix")])
-    return replace(result, said=[*result.said, say("may_be_more_text", number=continues)]) if continues else result
+    if not continues:
+        return result
+    # A guess at a command is no help with what is likelier to be another paragraph.
+    said = result.said if result.queried else [say("is_no_command")]
+    return replace(result, said=[*said, say("may_be_more_text", number=continues)])
 
 
 def _refused(run: Run, replied_to: Context, *kept: Item) -> Reply:

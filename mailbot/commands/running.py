@@ -1,12 +1,13 @@
 """Running a mail's commands once through. Whether that stands is for `obeying` to say."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import Self
 
 from engine import Mistake
+from engine.names import fold
 from mailbot.commands import approval, keeping, secrets
 from mailbot.commands.call import Call
 from mailbot.commands.command import Trait
@@ -99,7 +100,7 @@ class Run:
             try:
                 self._report(step, Fate.DONE, *self._do(step, watched=any(each.approves for each in queue)))
             except Mistake as mistake:
-                self._report(step, Fate.WRONG, word(mistake))
+                self._report(step, Fate.WRONG, word(mistake), *_added_later(step, queue))
             except approval.Withheld as withheld:
                 self._report(step, Fate.WAITS, withheld.why)
                 self._leave_waiting(list(queue))
@@ -122,11 +123,11 @@ class Run:
         if turn is None or not self.call.origin.context.digest:
             return
         if not any(line.waited for line in self.lines):
-            first, repeated = len(self.lines), {step.line.text.casefold() for step in queue}
-            self.lines += [Line(text, waited=True) for text in turn.waiting if text.casefold() not in repeated]
+            first, repeated = len(self.lines), {fold(step.line.text) for step in queue}
+            self.lines += [Line(text, waited=True) for text in turn.waiting if fold(text) not in repeated]
             steps = keeping.steps_of(self.call.game, keeping.Mail(self.call.origin, self.lines))
             queue.extendleft(reversed([step for step in steps if step.number > first]))
-        self.call.taken_up = {step.line.text.casefold() for step in queue}
+        self.call.taken_up = {fold(step.line.text) for step in queue}
 
     def _leave_waiting(self, steps: list[Step]) -> None:
         call, later = self.call, [step for step in steps if not step.has(Trait.READS)]
@@ -156,5 +157,14 @@ class Run:
         return {result.number: result.said for result in call.answer.results if result.fate is Fate.WRONG}
 
     def _report(self, step: Step, fate: Fate, *said: Phrase | str) -> None:
-        name = step.command.name if step.command else ""
-        self.call.answer.results.append(Result(step.number, self.lines[step.number - 1].text, fate, said, name))
+        name, line = step.command.name if step.command else "", self.lines[step.number - 1]
+        self.call.answer.results.append(Result(step.number, line.text, fate, said, name, bool(line.query)))
+
+
+def _added_later(step: Step, later: Iterable[Step]) -> list[Phrase]:
+    """`as` counts for the turn from below `approve`, but the `add` above it does not."""
+    actor = fold(str(step.arguments.get("actor", "")))
+    added = actor and any(
+        fold(str(each.arguments.get("newcomer"))) == actor for each in later if each.number < step.number
+    )
+    return [say("added_too_late")] if added else []

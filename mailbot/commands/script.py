@@ -12,7 +12,7 @@ from mailbot.commands import approval, courtesy
 from mailbot.commands.asides import aside_in
 from mailbot.commands.command import Command, Trait
 from mailbot.commands.likeness import Likeness, likeness, mid_sentence
-from mailbot.commands.steps import recognise
+from mailbot.commands.steps import recognise, starts_like_command
 from mailbot.play.cast import Character, CharacterId, Person, among
 from mailbot.play.chronicle import Chronicle
 from mailbot.reading.limits import Limit
@@ -20,6 +20,7 @@ from mailbot.store.rows import Line, Query
 
 MOST_COMMANDS = Limit(200, "commands")
 _LONGEST_COMMAND = 2000
+_LABELLED = re.compile(r"[^\s:]+(?: [^\s:]+)?:")
 _FIX = re.compile(r"(?i)\W{0,3}fix:? ?(?:line )?#?\d{1,3} ?[:：]\s*")
 
 
@@ -37,6 +38,10 @@ def read_script(chronicle: Chronicle, person: Person, text: str, below: str = ""
     reader.read_below(below, inline)
     lines = [Line(each.text, each.query) for each in reader.commands]
     return Script(lines, reader.skipped, any(each.command for each in reader.commands))
+
+
+def _is_more_prose(before: str, line: str) -> bool:
+    return wrapped(before, line) or (line[0].isupper() and line.count(" ") > 2 and not starts_like_command(line))
 
 
 @dataclass
@@ -89,12 +94,17 @@ class _Reader:
         self.commands = [piece for typed in self.commands for piece in self._without_asides(typed)]
 
     def read_below(self, below: str, inline: Sequence[str]) -> None:
-        lines = [line.strip() for line in below.splitlines()]
-        if all(not line or courtesy.signs(line, self.cast) for line in lines):
+        """Below a story, a line that begins with `>` may be a sign on a door, and one after `-- ` may be its end."""
+        in_story = any(each.has(Trait.STORY) for each in self.commands)
+        text, _, signature = f"\n{below}\n".partition("\n-- \n")
+        lines = [line.strip() for line in text.strip().splitlines() if in_story or not line.lstrip().startswith(">")]
+        if in_story and courtesy.goes_on_after(signature):
+            lines += ["--", *signature.strip().splitlines()]
+        elif all(not line or (line[0] != ">" and courtesy.signs(line, self.cast)) for line in lines):
             self.skipped, lines = [*self.skipped, *filter(None, lines)], []
         lines += [line for line in inline if likeness("", line[:_LONGEST_COMMAND], self.cast) is Likeness.CERTAIN]
         if lines:
-            self.commands.append(_Typed("\n".join(lines), query=Query.BELOW_QUOTE))
+            self.commands.append(_Typed("\n".join(lines).strip(), query=Query.BELOW_QUOTE))
 
     def _recognise(self, line: str) -> _Typed:
         fix = _FIX.match(line)
@@ -108,8 +118,12 @@ class _Reader:
         last = self.commands[-1] if self.commands else None
         # Unread lines that belong together are one thing to mend.
         alike = last and not (last.command or typed.command) and last.query == typed.query
-        if last and alike and (typed.query == Query.BELOW_CLOSING or (not typed.query and wrapped(before, typed.text))):
-            last.text += f"\n{typed.text}"
+        if (
+            last
+            and alike
+            and (typed.query == Query.BELOW_CLOSING or (not typed.query and _is_more_prose(before, typed.text)))
+        ):
+            last.text += ("\n" if before else "\n\n") + typed.text
             return
         self.commands.append(typed)
         MOST_COMMANDS.check(len(self.commands))
@@ -145,7 +159,9 @@ class _Reader:
             is_order or self._is_more_text(last, before, at)
         ):
             return False
-        last.text += (" " if broken and not is_order else "\n" if before else "\n\n") + line
+        last.text += (
+            " " if broken and not is_order and not _LABELLED.match(line) else "\n" if before else "\n\n"
+        ) + line
         last.empty = False
         return True
 

@@ -2,6 +2,7 @@
 
 from mailbot.commands.call import Call
 from mailbot.commands.command import Said
+from mailbot.play import visibility
 from mailbot.play.events import Told
 from mailbot.play.phrases import Refusal, say
 
@@ -19,7 +20,7 @@ def tell(call: Call, addressee: str, text: str) -> Said:
 
 def reveal(call: Call, name: str) -> Said:
     turn, character = call.turn, call.character(name.partition("/")[0], call.turn_cast)
-    if character.hidden and call.chronicle.cast[character.id].hidden:
+    if character.hidden and visibility.is_hidden_now(call.chronicle.cast, character):
         raise Refusal("still_hidden", name=character.name)
     found = [
         action for action in call.actions_of(character) if action.secret or (turn.retcon and action.by_storyteller)

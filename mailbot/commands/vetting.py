@@ -40,13 +40,13 @@ def find_quotes(call: Call, text: str) -> tuple[list[Doubt], int | None]:
     replied, notices = _replied_to(call), _recent_notices(call)
     own = [key.context.own_words for key in call.game.records.keys.find(letter.token for letter in replied)]
     own += [spell_stamp(each.start) for each in chronicle.turns()]
-    letters = [MARKER, *_texts(call, replied)]
+    frames = list(_texts(call, (letter for letter in replied if letter.kind != Kind.NOTICE)))
+    notices += [letter for letter in replied if letter.kind == Kind.NOTICE]
     public = visibility.already_public(chronicle, past, own)
-    if not (quoted := private_words(text, [*letters, *_texts(call, notices), *call.told], public)):
+    if not (quoted := private_words(text, [*_texts(call, notices), *call.told], public, [MARKER, *frames])):
         return [], None
-    frames = _texts(call, (letter for letter in replied if letter.kind != Kind.NOTICE))
     peoples_own = visibility.already_public(chronicle, past, [*own, *visibility.secret_words(chronicle, past)])
-    bots_own = private_words(text, frames, peoples_own)
+    bots_own = private_words(text, (), peoples_own, frames)
     if sum(len(doubt.words.split()) for doubt in bots_own) < _A_PASTED_LETTER:
         return quoted, None
     return quoted, text.rfind("\n", 0, text.index(bots_own[0].words)) + 1

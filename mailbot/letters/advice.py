@@ -94,6 +94,7 @@ def _stamps(chronicle: Chronicle, scene: Scene, proposal: Proposal) -> Iterator[
     furthest = chronicle.archive.actions.furthest(chronicle.id)
     for action in actions + ([furthest] if furthest and furthest not in actions else []):
         overt = visibility.is_overt(action, cast[action.character], action.id in proposal.setup.rulings.revealed)
+        yield from receipts.hidden_on_the_list(cast[action.character], action)
         yield from receipts.far_ahead(scene, cast[action.character].name, action.stamp, overt)
     yield from receipts.far_ahead(scene, "Your resolution", proposal.narration.by_hand or scene.clock)
     for action in chronicle.actions_in(scene, scene.clock):

@@ -32,6 +32,8 @@ class Result:
     said: Sequence[Phrase | str] = ()
     # What to call it in the answer's subject. An unread line has nothing.
     name: str = ""
+    # It was unclear what the line belongs to.
+    queried: bool = False
 
 
 @dataclass

@@ -42,10 +42,13 @@ def result(chronicle: Chronicle, mail: Addressing, published: events.TurnPublish
         for each in played
         if each.id in published.before
     ]
-    if not own and not any(card.lines for card in sheets):
+    formerly = proposal.published.record.parts if proposal.published else []
+    had = {x.name for x in formerly if visibility.sight(x.audience, person, as_player=True) is Sight.OWN_NUMBERS}
+    gone = tuple(f"{name} no longer acts in that turn." for name in sorted(had - {each.character for each in own}))
+    if not (own or gone or any(card.lines for card in sheets)):
         return None
     subject = f"Your result{', retconned' if proposal.published else ''}: {spell_stamp(proposal.start)}"
-    cards = Card(passages=own), *sheets, Card(copies=subjects.subject_lines(chronicle, mail, person))
+    cards = Card(text=gone, passages=own), *sheets, Card(copies=subjects.subject_lines(chronicle, mail, person))
     return Letter(Kind.RESULT, subject, cards, subjects.action_buttons(chronicle, mail, played))
 
 
@@ -72,8 +75,8 @@ def _tell(chronicle: Chronicle, news: events.Announcement) -> tuple[str, str]:
     match news:
         case events.Announced(text):
             return chronicle.first_scene.title or "From the storyteller", text
-        case events.SceneBegan(scene, title):
-            names = listed(each.name for each in visibility.known(chronicle.cast.in_scene(scene), None) if each.present)
+        case events.SceneBegan(_, title, cast):
+            names = listed(each.name for each in visibility.known((chronicle.cast[id] for id in cast), None))
             return f"New scene: {title}", f"A new scene begins: {title}." + (f" In it: {names}." if names else "")
         case events.ClockMoved(clock):
             return "The clock moves", f"It is now {spell_stamp(clock)}."

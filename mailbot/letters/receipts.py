@@ -14,8 +14,8 @@ from mailbot.letters.subjects import CONFIRM, NOT_ME, Addressing, repost_button,
 from mailbot.letters.views import Button, Card, Copy, Kind, Letter
 from mailbot.letters.wording import excerpt, opening, word
 from mailbot.play import slots, visibility
-from mailbot.play.actions import Action, ActionState
-from mailbot.play.cast import Person
+from mailbot.play.actions import Action, ActionState, Proof
+from mailbot.play.cast import Character, Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.events import ActionReferred
 from mailbot.play.scene import Scene
@@ -73,6 +73,7 @@ def describe(chronicle: Chronicle, action: Action, reader: Person) -> Card:
     scene = chronicle.scene_of(character)
     start = scene.slot_of(action.stamp)
     warnings = far_ahead(scene, character.name, action.stamp, visibility.is_overt(action, character))
+    warnings += hidden_on_the_list(character, action)
     if start > scene.clock:
         text.append(f"This waits for its turn. The open one is {write_stamp(scene.clock)}.")
     else:
@@ -118,6 +119,13 @@ def reading(
         warnings=tuple(warnings),
         copies=tuple(Copy("If it is an order, post the whole action again with a line like:", x) for x in corrected),
     )
+
+
+def hidden_on_the_list(character: Character, action: Action) -> list[str]:
+    """A warning, if one is due."""
+    if action.proof != Proof.LIST or action.secret or visibility.known([character], None):
+        return []
+    return [f"{character.name} is hidden, so this is played as a secret. But it was posted, and the list has read it."]
 
 
 def in_brief(card: Card) -> str:

@@ -32,15 +32,20 @@ def subject_for(chronicle: Chronicle, mail: Addressing, character: Character) ->
 
 
 def subject_lines(chronicle: Chronicle, mail: Addressing, person: Person) -> tuple[Copy, ...]:
-    label = f"Post your next action to {mail.list}, as a new mail with this subject:"
-    return tuple(Copy(label, subject_for(chronicle, mail, each)) for each in chronicle.cast.played_by(person))
+    def label(character: Character) -> str:
+        if visibility.known([character], None):
+            return f"Post your next action to {mail.list}, as a new mail with this subject:"
+        return f"{character.name} is hidden, so send its actions to {mail.bot} alone, with this subject:"
+
+    return tuple(Copy(label(each), subject_for(chronicle, mail, each)) for each in chronicle.cast.played_by(person))
 
 
 def action_buttons(chronicle: Chronicle, mail: Addressing, characters: list[Character]) -> tuple[Button, ...]:
     buttons = []
     for character in characters:
         subject, whose = subject_for(chronicle, mail, character), f" ({character.name})" if len(characters) > 1 else ""
-        buttons.append(Button(f"Post my action{whose}", subject=subject, to=mail.list))
+        if visibility.known([character], None):
+            buttons.append(Button(f"Post my action{whose}", subject=subject, to=mail.list))
         buttons.append(Button(f"Act in secret{whose}", subject=subject))
     return tuple(buttons)
 

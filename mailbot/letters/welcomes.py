@@ -4,6 +4,7 @@ from engine.names import listed
 from mailbot.letters import pages, subjects
 from mailbot.letters.subjects import Addressing
 from mailbot.letters.views import Button, Card, Copy, Kind, Letter
+from mailbot.play import visibility
 from mailbot.play.cast import Character, Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.events import Welcomed
@@ -34,9 +35,10 @@ def _for_storyteller(chronicle: Chronicle, mail: Addressing) -> Card:
 
 def _for_player(chronicle: Chronicle, mail: Addressing, character: Character) -> list[Card]:
     name, sheet = character.name, chronicle.sheets[character.id]
+    to = mail.list if visibility.known([character], None) else f"{mail.bot} alone, since {name} is hidden,"
     copies = (
         Copy(
-            f"To act, send a new mail (not a reply) to {mail.list} with this subject:",
+            f"To act, send a new mail (not a reply) to {to} with this subject:",
             subjects.subject_for(chronicle, mail, character),
         ),
         Copy(

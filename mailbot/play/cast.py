@@ -39,6 +39,8 @@ class Character(Struct):
     player: int | None = None
     npc: bool = False
     hidden: bool = False
+    # The last action to have come before it was hidden. Those may still aim at it.
+    hidden_after: int = 0
     # The id of its standing order.
     standing: int | None = None
 

@@ -52,6 +52,12 @@ def hand_over(chronicle: Chronicle, character: Character, player: Person | None)
         _part_with(chronicle, former, character)
 
 
+def set_hidden(chronicle: Chronicle, character: Character, hidden: bool) -> None:
+    if hidden and not character.hidden:
+        character.hidden_after = chronicle.archive.actions.last_id()
+    character.hidden = hidden
+
+
 def remove(chronicle: Chronicle, character: Character) -> None:
     posting.withdraw_all(chronicle, lambda action: action.character == character.id)
     chronicle.cast.departed[character.id] = chronicle.cast.characters.pop(character.id)

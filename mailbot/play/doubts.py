@@ -7,15 +7,23 @@ from typing import NamedTuple
 
 from engine.names import fold
 
-# So many words in a row are no coincidence. Nor is a whole sentence, unless it is very short.
-_RUN, _SENTENCE = 7, 4
+# So many words in a row are no coincidence. Nor is a whole sentence, unless it is very short; nor
+# are a few, if most are long ones that the list has not read.
+_RUN, _SENTENCE, _FEW = 7, 4, 3
 _WORD = re.compile(r"[^\W_]+")
 _END_OF_SENTENCE = re.compile(r"[.!?…\n]| - ")
 _AROUND = 30
 # One word of a longer name gives it away, unless many people could be called that.
-_TITLES = frozenset({"lord", "lady", "miss", "king", "queen", "prince", "father", "mother", "brother", "sister"}) | {
-    *("doctor", "captain", "black", "white", "little", "young", "dark", "woman", "with", "from")
-}
+_TITLES = frozenset(
+    _WORD.findall("""lord lady miss king queen prince father mother brother sister doctor captain black
+    white little young dark woman with from""")
+)
+_EVERYDAY = frozenset(
+    _WORD.findall("""about above across after again against along among another around because before
+    behind below beside between could every everyone going inside might never nobody nothing other others outside should
+    since someone something still their there these those through toward towards under until where which while without
+    would""")
+)
 
 
 class Doubt(NamedTuple):
@@ -49,19 +57,15 @@ class Public:
         return f" {' '.join(_WORD.findall(' '.join(self._texts)))} "
 
     @cached_property
-    def _words(self) -> tuple[str, ...]:
-        return tuple(map(fold, self._as_typed.split()))
-
-    @cached_property
-    def _runs(self) -> set[tuple[str, ...]]:
-        return set(_runs(self._words))
+    def _folded(self) -> str:
+        return f" {' '.join(map(fold, self._as_typed.split()))} "
 
     def has_name(self, typed: str) -> bool:
         """In the same case: a post about a shadow does not make Shadow known."""
         return f" {' '.join(_WORD.findall(typed))} " in self._as_typed
 
     def has_phrase(self, words: tuple[str, ...]) -> bool:
-        return words in self._runs if len(words) == _RUN else f" {' '.join(words)} " in f" {' '.join(self._words)} "
+        return f" {' '.join(words)} " in self._folded
 
 
 def hidden_names(text: str, names: Iterable[str], public: Public) -> list[Doubt]:
@@ -83,14 +87,23 @@ def hidden_names(text: str, names: Iterable[str], public: Public) -> list[Doubt]
     return [doubt for words, doubt in found.items() if not public.has_name(words)]
 
 
-def private_words(text: str, private: Iterable[str], public: Public) -> list[Doubt]:
-    """Each stretch of the text that repeats something private, however a mail app has wrapped it."""
+def private_words(text: str, secrets: Iterable[str], public: Public, letters: Iterable[str] = ()) -> list[Doubt]:
+    """Each stretch of the text that repeats something private, however a mail app has wrapped it.
+
+    A few telling words of people's own `secrets` are enough. The bot's `letters` are full of everyday ones.
+    """
     read = _Text(text)
-    phrases = {phrase for each in private for phrase in _phrases(each)} if len(read.words) >= _SENTENCE else set()
+    secrets = list(secrets) if len(read.words) >= _FEW else []
+    phrases = (
+        {phrase for each in (*secrets, *letters) for phrase in _phrases(each)} if len(read.words) >= _FEW else set()
+    )
+    phrases |= {run for each in secrets for run in _runs(_Text(each).words, _FEW)}
     stretches: list[list[int]] = []
     for at in range(len(read.words)) if phrases else ():
-        for size in range(_RUN, _SENTENCE - 1, -1):
-            if (words := read.words[at : at + size]) in phrases and not public.has_phrase(words):
+        for words in (read.words[at : at + size] for size in range(_RUN, _FEW - 1, -1)):
+            if words in phrases and (
+                _is_telling(words, public) if len(words) == _FEW else not public.has_phrase(words)
+            ):
                 last = at + len(words) - 1
                 if stretches and at <= stretches[-1][1] + 1:
                     stretches[-1][1] = max(stretches[-1][1], last)
@@ -100,11 +113,15 @@ def private_words(text: str, private: Iterable[str], public: Public) -> list[Dou
     return [read.doubt(first, last, is_name=False) for first, last in stretches]
 
 
+def _is_telling(words: tuple[str, ...], public: Public) -> bool:
+    return sum(len(word) > 4 and word not in _EVERYDAY and not public.has_phrase((word,)) for word in words) > 1
+
+
 def _phrases(text: str) -> Iterator[tuple[str, ...]]:
     sentences = [tuple(map(fold, _WORD.findall(sentence))) for sentence in _END_OF_SENTENCE.split(text)]
     yield from _runs([word for sentence in sentences for word in sentence])
     yield from (sentence for sentence in sentences if _SENTENCE <= len(sentence) < _RUN)
 
 
-def _runs(words: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    return zip(*(words[at:] for at in range(_RUN)), strict=False)
+def _runs(words: Sequence[str], size: int = _RUN) -> Iterator[tuple[str, ...]]:
+    return zip(*(words[at:] for at in range(size)), strict=False)

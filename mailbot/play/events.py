@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from engine import Timing, World
 from engine.outcomes import Challenge
 from mailbot.play.actions import Action, Request
-from mailbot.play.cast import Character, Person
+from mailbot.play.cast import Character, CharacterId, Person
 from mailbot.play.phrases import Phrase
 from mailbot.play.proposal import Proposal
 
@@ -56,6 +56,7 @@ class Announced(Announcement):
 class SceneBegan(Announcement):
     scene: int
     title: str
+    cast: tuple[CharacterId, ...]
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def attend(chronicle: Chronicle, settle: float, horizon: float) -> float | None:
 
 def _skip_empty_turns(chronicle: Chronicle, scene: Scene, settle: float, alarm: Alarm) -> None:
     """Only overt actions draw the clock on. A secret one that it passes counts as late."""
-    if not scene.length or scene.turn.called or slots.open_actions(chronicle, scene):
+    if not scene.length or scene.turn.called or slots.overt_actions(chronicle, scene):
         return
     missing = {each.id for each in slots.awaited(chronicle, slots.as_known_to(chronicle, scene, None))}
     first = None

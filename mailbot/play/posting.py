@@ -95,12 +95,7 @@ def is_locked(chronicle: Chronicle, action: Action) -> bool:
     scene = scene_of(chronicle, action)
     if scene.slot_of(action.stamp) != scene.clock:
         return False
-    overt = (
-        each
-        for each in slots.open_actions(chronicle, scene)
-        if visibility.is_overt(each, chronicle.cast[each.character])
-    )
-    turn = slots.open_turn(chronicle, scene, overt)
+    turn = slots.open_turn(chronicle, scene, slots.overt_actions(chronicle, scene))
     challenges = chronicle.rules.challenges(turn.world, turn.slot)
     return any(challenge.answered and challenge.declaration == action.id for challenge in challenges)
 

@@ -83,6 +83,12 @@ def open_actions(chronicle: Chronicle, scene: Scene) -> list[Action]:
     return list({(each.character, each.secret): each for each in chronicle.actions_in(scene, scene.clock)}.values())
 
 
+def overt_actions(chronicle: Chronicle, scene: Scene) -> list[Action]:
+    return [
+        each for each in open_actions(chronicle, scene) if visibility.is_overt(each, chronicle.cast[each.character])
+    ]
+
+
 def declared(chronicle: Chronicle, scene: Scene) -> list[Action]:
     """All that the rules may play in the open turn."""
     standing = (each.standing for each in chronicle.cast.in_scene(scene.id) if each.standing and each.present)

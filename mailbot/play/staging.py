@@ -14,10 +14,10 @@ from mailbot.play.story import PageKind
 
 def begin_scene(chronicle: Chronicle, ended: Scene, title: str, present: Sequence[Character]) -> Scene:
     chronicle.present.last_scene += 1
-    scene, began = ended.give_way(chronicle.present.last_scene, title)
+    taking_part = tuple(dict.fromkeys(character.id for character in present))
+    scene, began = ended.give_way(chronicle.present.last_scene, title, taking_part)
     del chronicle.scenes[ended.id]
     chronicle.scenes[scene.id] = scene
-    taking_part = {character.id for character in present}
     for character in chronicle.cast.in_scene(ended.id):
         character.scene, character.present = scene.id, character.id in taking_part
     lineup = lineup_of(chronicle, scene)

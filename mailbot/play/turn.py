@@ -13,6 +13,7 @@ from typing import Any, Self
 from msgspec import Struct, field
 
 from engine import Ruling, Timing
+from engine.names import fold
 from mailbot.play.actions import Proof
 from mailbot.play.cast import Character, CharacterId, Person
 from mailbot.play.events import Drafted, DraftWaiting, Dropped
@@ -192,8 +193,8 @@ class Turn(Struct):
     def keep_waiting(self, lines: Iterable[str], run: Iterable[str] = ()) -> list[Dropped]:
         """These lines wait from now on. Any that waited before is dropped, unless it is among them or being `run`."""
         former, self.waiting = self.waiting, tuple(lines)
-        kept = {line.casefold() for line in (*self.waiting, *run)}
-        return [Dropped(say("dropped_line", line=line)) for line in former if line.casefold() not in kept]
+        kept = {fold(line) for line in (*self.waiting, *run)}
+        return [Dropped(say("dropped_line", line=line)) for line in former if fold(line) not in kept]
 
     def call(self) -> None:
         self.called = True

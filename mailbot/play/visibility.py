@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from enum import IntEnum
 
+from engine import RuleSet
+from engine.keywords import Takes
 from engine.names import fold
 from mailbot.play.actions import Action, ActionState, Proof
 from mailbot.play.cast import Cast, Character, Person
@@ -59,11 +61,22 @@ def known(characters: Iterable[Character], reader: Person | None) -> list[Charac
     return [each for each in characters if not each.hidden or sees_sheet(reader, each)]
 
 
+def is_hidden_now(cast: Cast, character: Character) -> bool:
+    """One who has left can no longer be shown, so `reveal` alone decides."""
+    return character.id in cast.characters and cast[character.id].hidden
+
+
 def unseen_by_author(action: Action, cast: Sequence[Character]) -> frozenset[str]:
     """Those whose names an action's orders must not be able to tell from unknown ones."""
     if action.by_storyteller:
         return frozenset()
-    return frozenset(each.name for each in cast if each.hidden and each.player != action.author)
+    return frozenset(x.name for x in cast if x.hidden and x.player != action.author and not _was_seen(x, action))
+
+
+def _was_seen(character: Character, action: Action) -> bool:
+    """Whether a player posted this while the character was still in view."""
+    posted = not action.by_storyteller and action.state != ActionState.STANDING_ORDER
+    return posted and 0 < action.id <= character.hidden_after
 
 
 # Actions that are not resolved yet
@@ -95,7 +108,8 @@ def audience_of(
     cast: Cast, action: Action, involved: Sequence[Character], secret: bool, revealed: bool, published: Part | None
 ) -> Audience:
     """`involved` is the actor and its targets as they were in that turn. A retcon adds no reader but by `reveal`."""
-    hidden = [each for each in involved if each.hidden and (not revealed or cast[each.id].hidden)]
+    unseen = [each for each in involved if each.hidden and not _was_seen(each, action)]
+    hidden = [each for each in unseen if not revealed or is_hidden_now(cast, each)]
     # A secret stays with the person who wrote it, whoever plays the character later.
     witness = action.author if action.secret and not action.by_storyteller else involved[0].player
     people = published.audience.people if published else frozenset({witness} if witness else ())
@@ -155,11 +169,17 @@ def secret_words(chronicle: Chronicle, turn: Sequence[Action] = (), but: int = 0
     for action in _pending(chronicle, turn):
         revealed = any(action.id in each.rulings.revealed for each in chronicle.turns())
         if action.id != but and (chronicle.cast[action.character].hidden or (action.secret and not revealed)):
-            yield action.text
+            yield from _free_words(chronicle.rules, action.text)
     for page in _recent_pages(chronicle):
         if not sight(page.record.audience, None):
             yield page.record.narration
         yield from (part.words for part in page.record.parts if not is_public(part))
+
+
+def _free_words(rules: RuleSet, text: str) -> list[str]:
+    """Keywords and traits are nobody's secret."""
+    post = rules.grammar.split(text)
+    return [post.prose, *(x.body.partition(" - ")[2] if x.keyword.takes is Takes.POOL else x.body for x in post.lines)]
 
 
 def told_in(part: Part) -> list[str]:

@@ -9,7 +9,7 @@ from mailbot.reading.body import read_body
 from mailbot.reading.keys import first_key, keys_in
 from mailbot.reading.limits import Refused
 from mailbot.reading.message import Message, head_of
-from mailbot.reading.quotes import among_quoted_letter, new_text, top_text
+from mailbot.reading.quotes import among_quoted_letter, below_top, new_text, top_text
 from mailbot.reading.subject import Subject, read_subject
 
 
@@ -43,8 +43,8 @@ class Mail:
 
     @property
     def below_top(self) -> str:
-        """The author's words below a quote. They are never obeyed, but must not vanish unremarked."""
-        return self.text.removeprefix(self.top).strip() if self.text.startswith(self.top) else ""
+        """What ended `top`, and all after it. That is never obeyed, but must not vanish unremarked."""
+        return below_top(self.whole, self.top)
 
     @property
     def below_marker(self) -> list[str]:

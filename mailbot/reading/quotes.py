@@ -44,6 +44,25 @@ def top_text(body: str) -> str:
     return _without_keys("\n".join(lines[: next(ends, None)])).strip()
 
 
+def below_top(body: str, top: str) -> str:
+    """All between `top` and the old mail, as it was typed: signatures, and lines that only look quoted."""
+    marker = find_marker(body)
+    lines = body[:marker].split("\n", limits.NEW_LINES.most)
+    if marker is not None:
+        *lines, beside_marker = lines
+        while lines and lines[-1].lstrip().startswith(">") and beside_marker.lstrip().startswith(">"):
+            lines.pop()
+        lines = _above_letter([*lines, _QUOTE])
+    filled = [at for at, line in enumerate(lines) if _without_keys(line).strip()]
+    lines = lines[next(iter(filled[len([line for line in top.split("\n") if line.strip()]) :]), len(lines)) :]
+    for at, line in enumerate(lines):
+        start, _, certainty = _introduction(lines, at, threaded=True)
+        if certainty >= Certainty.LIKELY or is_client_line(line) or (line != "-- " and starts_footer(lines, at)):
+            lines = lines[: _rule_above(lines, start)]
+            break
+    return _without_keys("\n".join(lines)).rstrip("\n")
+
+
 def among_quoted_letter(body: str) -> list[str]:
     """The author's own lines between or below those of a letter of ours, if their mail app marked it with `>`."""
     marker = find_marker(body)

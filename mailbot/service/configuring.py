@@ -125,7 +125,7 @@ def _amend(game: Game, character: Character, old: ConfiguredCharacter, new: Conf
         character.aliases = new.aliases
         yield say("aliases_are", name=name, aliases=new.aliases) if new.aliases else say("no_aliases", name=name)
     if new.hidden != old.hidden:
-        character.hidden = new.hidden
+        casting.set_hidden(chronicle, character, new.hidden)
         yield say("hidden", name=name) if new.hidden else say("shown", name=name)
     if new.players != old.players:
         character.npc = not new.players

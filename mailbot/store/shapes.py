@@ -87,6 +87,7 @@ class Character(Shape):
     player: int | None = None
     npc: bool = False
     hidden: bool = False
+    hidden_after: int = 0
     standing: int | None = None
 
 

@@ -143,3 +143,10 @@ def test_a_parked_post_that_is_tried_again_does_not_replace_a_newer_one(club, mo
     club.shell("retry")
     club.run()
     assert (club.actions, club.status["mail"]["parked"]) == ([("Oda", "Newer.")], 0)
+
+
+def test_orders_that_were_never_confirmed_do_not_slip_into_the_next_turn(club):
+    (hint,) = club.reply(club.last(ODA), "Defend: Dexterity")
+    club.play()
+    assert "a turn that is over" in club.answer(club.reply(hint, "confirm public"))
+    assert club.actions == []

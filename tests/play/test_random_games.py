@@ -98,7 +98,9 @@ def random_game(office, rules):  # noqa: C901 - it only closes a class over its 
 
         @rule()
         def approve(self):
-            self.club.reply(self.club.draft, "approve")
+            """As a storyteller who heeds what a draft marks."""
+            marked = "»" in self.club.draft.text
+            self.club.reply(self.club.draft, "as Oda: Pass\nas Pim: Pass\nas Nightjar: Pass" if marked else "approve")
 
         @precondition(lambda self: self.turn)
         @rule(back=picks, name=names, ruling=st.sampled_from(RULINGS[:6]), approved=st.booleans())

@@ -108,3 +108,63 @@ def test_an_approval_is_of_the_draft_replied_to_whatever_is_reopened_below_it(cl
     club.play(1, ruling=ruling)
     assert [post.subject for post in club.resolutions] == [f"[Rust] {stamp(turn)}" for turn in (0, 1)]
     assert club.state["drafts"][0]["retcon"]
+
+
+@pytest.mark.parametrize("since", ["hide Thug", "remove Thug", "remove Thug\nadd Thug: Stamina 9"])
+def test_the_past_keeps_its_own_cast(club, since):
+    club.say(TELLER, "add Thug: Stamina 1\nas Thug: Attack: Oda with Strength")
+    club.play(pim="He swings the bar.\nAttack: Thug with Strength + Brawl")
+    club.say(TELLER, f"{since}\nretcon {stamp()}\nresult Thug success\ndamage Thug 1")
+    club.rule("approve")
+    assert all(words in club.resolutions[1] for words in ("He swings the bar.", "Thug is Injured."))
+    assert club.sheet("Oda")["wounds"] == 1
+    assert club.state["characters"].get("Thug", {}).get("wounds", 0) == (3 if since == "hide Thug" else 0)
+
+
+def test_a_retcon_shows_nobody_who_was_hidden_then_unless_it_reveals_them(club):
+    club.say(TELLER, "add Spy: Wits 1\nhide Spy\nas Spy: He takes the vellum.")
+    club.play(ruling="approve\nshow Spy")
+    club.rule(f"retcon {stamp()}\ndc Oda 9\napprove anyway")
+    club.say(TELLER, f"retcon {stamp()}\nreveal Spy")
+    club.rule("approve")
+    assert ["vellum" in post for post in club.resolutions] == [False, False, True]
+
+
+def test_a_character_who_joined_later_is_no_target_of_the_past(club):
+    club.play(pim="Attack: Ogre with Strength + Brawl, 2 AP")
+    club.say(TELLER, f"add Ogre: Stamina 1\nretcon {stamp()}\ndc Oda 9")
+    club.rule("approve")
+    assert (club.sheet("Pim")["ap"], club.sheet("Ogre")["wounds"]) == (5, 0)
+
+
+def test_a_mistyped_year_is_asked_about_and_a_retcon_works_the_clock_out_again(open_club):
+    club = open_club(turn="free")
+    (request,) = club.post("Oda", CLIMB, subject="[Rust] Oda - 03/14/16-09:00")
+    assert (request.kind, "366 days ahead" in request, club.actions) == ("confirm", True, [])
+    club.reply(request, "confirm")
+    club.post("Pim", "Pass")
+    club.rule("approve\nannounce:\nThe bell rings.")
+    club.post("Pim", "He goes on.", subject="[Rust] Pim - 03/14/16-09:11")
+    club.say(TELLER, f"retcon {stamp()}\nwithdraw Oda")
+    club.rule("approve")
+    assert club.state["clock"] == "03/14/15-09:01:00"
+    assert "[Rust] Oda - 03/14/15-09:01:00" in club.resolutions[1]
+    club.post("Oda", "She follows.", subject="[Rust] Oda - 03/14/15-09:02")
+    club.rule("approve")
+    book = club.shell("export", "Rust")
+    assert club.state["clock"] == "03/14/15-09:12:00"
+    assert book.index("The bell rings.") < book.index("He goes on.")
+
+
+def test_a_player_hears_that_a_retcon_took_their_action_out(club):
+    club.play(ruling="approve")
+    club.rule(f"retcon {stamp()}\nwithdraw Oda\napprove anyway")
+    assert "Oda no longer acts in that turn" in club.last(ODA, "result")
+
+
+def test_a_hidden_npc_that_has_left_can_be_revealed(club):
+    club.say(TELLER, "add Spy: Wits 1\nhide Spy\nas Spy: He takes it.")
+    club.play(ruling="approve\nremove Spy")
+    club.say(TELLER, f"retcon {stamp()}\nreveal Spy")
+    club.rule("approve")
+    assert "He takes it." in club.resolutions[1]

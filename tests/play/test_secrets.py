@@ -1,6 +1,6 @@
 """Secret actions, hidden NPCs and private words."""
 
-from tests.club import CLIMB, LIST, ODA, PIM, TELLER, stamp
+from tests.club import CLIMB, DAY, HOUR, LIST, ODA, PIM, TELLER, stamp
 
 
 def readers_of(club, word):
@@ -103,3 +103,62 @@ def test_an_allowed_request_is_a_fact_for_the_one_who_asked(club):
     assert "owns the mill" not in club.say(PIM, "history")
     assert readers_of(club, "vellum") == {ODA, TELLER}
     assert club.letters(LIST) == []
+
+
+def test_a_secret_neither_moves_the_clock_nor_starts_it_nor_ends_an_absence(open_club):
+    club = open_club(turn="free")
+    club.say(ODA, "away")
+    before = club.say(PIM, "status")
+    club.write(ODA, "She robs him.", f"[Rust] Oda - 03/14/15-23:47 - {club.last(ODA).key}")
+    assert club.say(PIM, "status").text.split("\n", 1)[1].count("Oda (away)") == before.text.count("Oda (away)") == 1
+    assert club.state["deadline"] is None
+    club.play()
+    assert club.state["clock"] == "03/14/15-09:01:00"
+
+
+def test_a_secret_for_a_later_turn_draws_no_clock_after_it(club):
+    club.say(TELLER, "announce:\nBegin.")
+    club.whisper("Oda", "She waits for dark.", turn=2)
+    club.wait(4 * DAY)
+    assert club.state["clock"] == stamp()
+    club.play(4, ruling=None)
+    assert club.state["clock"] == stamp(4)
+    assert "waits for dark" in club.last(TELLER, "notice")
+
+
+def test_a_secret_attack_cuts_no_bystanders_turn_short(open_club):
+    club = open_club("five-elements")
+    club.say(TELLER, "add Vex for vex@example.org: Wood 3")
+    club.post("Oda", "Pass")
+    club.whisper("Pim", "Attack: Oda with Fire")
+    assert (club.state["drafts"], club.state["awaited"]) == ([], ["Pim", "Vex"])
+    assert [letter.to for letter in club.wait(60 * HOUR)] == ["vex@example.org"]
+
+
+def test_no_receipt_names_a_secret_attacker(open_club):
+    club = open_club("five-elements")
+    club.whisper("Pim", "Attack: Oda with Fire")
+    club.play(oda="Pass")
+    assert "lost to" not in club.post("Oda", "Attack: Pim with Air", turn=1)[0]
+
+
+def test_a_secret_alone_in_the_open_turn_does_not_hold_the_clock(club):
+    club.whisper("Oda", "She picks the lock.")
+    club.play(1, ruling=None)
+    assert club.state["drafts"][0]["slot"] == stamp(1)
+
+
+def test_hiding_an_npc_cancels_no_attack_that_was_posted_before(club):
+    club.say(TELLER, "add Guard: Stamina 1")
+    club.post("Pim", "He swings.\nAttack: Guard with Strength + Brawl")
+    club.say(TELLER, "hide Guard")
+    assert "nobody else here" in club.post("Oda", "Attack: Guard with Dexterity")[0]
+    club.rule("approve")
+    assert ("He swings." in club.resolutions[0], club.sheet("Guard")["wounds"]) == (True, 3)
+
+
+def test_the_player_of_a_hidden_npc_is_not_sent_to_the_list_with_it(club):
+    club.say(ODA, "add Ferret: Dexterity 5")
+    club.say(TELLER, "allow 1\nhide Ferret")
+    assert "Ferret is hidden, so send its actions to bot@example.org alone" in club.last(ODA)
+    assert "the list has read it" in club.post("Ferret", "It bites.", sender=ODA)[0]

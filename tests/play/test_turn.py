@@ -202,3 +202,9 @@ def test_a_task_is_timed_rushed_and_announced(club):
     club.play(oda="Task: Dexterity + Athletics, rush, 2 AP - rig the hoist")
     club.play(1, oda="Pass")
     assert ("finishes" in club.resolutions[0], "finishes" in club.resolutions[1]) == (False, True)
+
+
+def test_prose_that_looks_like_a_footer_or_an_order_is_published_where_it_stood(club):
+    prose = "She reads the chart.\nDate: 3/14\n\nDamage: two broken ribs, with more to come.\n\nShe folds it."
+    club.play(oda=f"{prose}\n{CLIMB}\nAP: 5/5")
+    assert f"{prose}\n  * " in club.resolutions[0].text
