@@ -9,13 +9,15 @@ from contextlib import ExitStack
 from typing import Self
 
 from aiosmtpd.lmtp import LMTP
-from aiosmtpd.smtp import SMTP, Envelope, Session
+from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
 
 from mailbot.config import Listen
 from mailbot.transport.serving import serving
 from mailbot.transport.trouble import ServerTrouble
 
 log = logging.getLogger(__name__)
+
+_END = b"\r\n.\r\n"
 
 
 class Door:
@@ -58,11 +60,12 @@ class Door:
         envelope.rcpt_tos.append(address)
         return "250 2.1.5 OK"
 
-    async def handle_DATA(self, _server: SMTP, _session: Session, envelope: Envelope) -> str:
+    def store(self, sender: str, raw: bytes) -> str:
+        """Gives the reply that the mail's sender is owed."""
         # Final delivery records the envelope's sender. A bounce is known by its being empty.
-        sender = re.sub(r"[<>\x00-\x1f\x7f]", "", envelope.mail_from or "")
+        sender = re.sub(r"[<>\x00-\x1f\x7f]", "", sender)
         try:
-            self._accept(f"Return-Path: <{sender}>\r\n".encode(errors="replace") + (envelope.original_content or b""))
+            self._accept(f"Return-Path: <{sender}>\r\n".encode(errors="replace") + raw)
         except Exception as error:
             # Only the kind: a database's message may quote the mail.
             log.error("A mail could not be stored (%s), so its sender was asked to try again.", type(error).__name__)
@@ -71,23 +74,45 @@ class Door:
 
 
 class _Smtp(SMTP):
+    line_length_limit = 64 * 1024  # Here only the size of the stream's buffer: real mail has lines of any length.
+
     def __init__(self, door: Door, name: str, largest: int) -> None:
-        self.line_length_limit = max(largest, SMTP.line_length_limit)  # Real mail breaks the 1,000-byte rule.
         loop = asyncio.get_running_loop()
         super().__init__(door, hostname=name, ident="mailbot", data_size_limit=largest, enable_SMTPUTF8=True, loop=loop)
-        self._verdicts_due = 1
+        self._door, self._largest = door, largest
 
-    def _verdicts_after_data(self) -> int:
-        return 1
-
-    async def push(self, status: str) -> None:  # type: ignore[override]
-        if status.startswith("500 Line too long"):  # A line can only be too long by being larger than a mail may be.
-            status = "552 Error: Too much mail data"
-        times, self._verdicts_due = self._verdicts_due, self._verdicts_after_data() if status.startswith("354") else 1
-        await super().push("\r\n".join([status] * times))
+    @syntax("DATA")
+    async def smtp_DATA(self, arg: str) -> None:
+        """aiosmtpd's own keeps an object for each line, which can take 80 times the mail's size."""
+        envelope = self.envelope
+        if arg or not envelope or not envelope.rcpt_tos:
+            await super().smtp_DATA(arg)  # It words the refusal.
+            return
+        await self.push("354 End data with <CR><LF>.<CR><LF>")
+        raw = await _read_mail(self._reader, self._largest)
+        verdict = "552 5.3.4 Too much mail data" if raw is None else self._door.store(envelope.mail_from or "", raw)
+        self.envelope = Envelope()
+        # LMTP owes a verdict to each recipient.
+        for _ in range(len(envelope.rcpt_tos) if isinstance(self, LMTP) else 1):
+            await self.push(verdict)
 
 
 class _Lmtp(_Smtp, LMTP):
-    def _verdicts_after_data(self) -> int:
-        """LMTP owes a verdict to each recipient, where aiosmtpd gives one in all."""
-        return len(self.envelope.rcpt_tos) if self.envelope else 1
+    pass
+
+
+async def _read_mail(stream: asyncio.StreamReader, largest: int) -> bytes | None:
+    """Read to the lone dot. Of a mail that is too large, nothing is kept."""
+    data, too_large = bytearray(b"\r\n"), False  # With this, the first line starts as every other does.
+    while not data.endswith(_END):
+        if too_large:
+            del data[: -len(_END)]
+        try:
+            data += await stream.readuntil(b".\r\n")
+        except asyncio.LimitOverrunError as full:
+            data += await stream.read(full.consumed)
+        too_large = too_large or len(data) > largest + len(_END)
+    if too_large:
+        return None
+    data = data.replace(b"\r\n.", b"\r\n")  # The sender doubled each dot that starts a line.
+    return bytes(memoryview(data)[2:-2])

@@ -5,6 +5,7 @@ import smtplib
 import socket
 import subprocess
 import sys
+import tracemalloc
 from contextlib import contextmanager
 
 import pytest
@@ -77,6 +78,41 @@ def test_lmtp_answers_for_each_accepted_recipient(protocol, replies, body, code)
 def test_a_line_may_be_as_long_as_a_mail(length, code):
     with calling(lambda _: None) as caller:
         assert verdict(caller, mail(1, "x" * length)) == code
+
+
+@pytest.mark.parametrize(
+    "raw", [b"", b"\r\n", b"..\r\n.\r\nEnd.\r\n", b"a\n.\nb\r\n", b"x" * (LARGEST - 2) + b"\r\n"], ids=len
+)
+def test_mail_is_stored_as_it_was_before_its_dots_were_doubled(raw):
+    stored = []
+    with calling(stored.append) as caller:
+        caller.mail(ANN)
+        caller.rcpt(BOT)
+        caller.docmd("DATA")
+        caller.send((b"\r\n" + raw).replace(b"\r\n.", b"\r\n..")[2:] + b".\r\n")
+        assert caller.getreply()[0] == 250
+    assert stored == [f"Return-Path: <{ANN}>\r\n".encode() + raw]
+
+
+@pytest.mark.parametrize(("filler", "largest", "code", "most"), [(b"\r\n", 10**7, 250, 30), (b"xx", LARGEST, 552, 2)])
+def test_memory_follows_the_limit_and_not_the_lines(filler, largest, code, most):
+    with (
+        Door(Listen(port=0), BOT, lambda _: None, largest) as door,
+        smtplib.LMTP(HOST, door.port, "localhost", timeout=60) as caller,
+    ):
+        caller.ehlo()
+        caller.mail(ANN)
+        caller.rcpt(BOT)
+        caller.docmd("DATA")
+        tracemalloc.start()
+        try:
+            for _ in range(60):
+                caller.send(filler * 50_000)
+            caller.send(b"\r\n.\r\n")
+            assert caller.getreply()[0] == code
+            assert tracemalloc.get_traced_memory()[1] < most * 10**6
+        finally:
+            tracemalloc.stop()
 
 
 def test_closing_ends_open_conversations():
