@@ -14,16 +14,19 @@ from mailbot.cli.shell import config_option, database_of, reading
 @config_option
 def log(config_path: Path, parked: bool, last: int | None) -> None:
     """Show what became of each mail, and why."""
-    from mailbot.store.rows import LetterState
+    from mailbot.store.rows import LetterState, MailState
 
-    def line(number: str, moment: float, state: str, address: str | None, fate: str) -> None:
-        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
-        words = f"{number:>7}  {when}  {state:<7}  {address or '-'}  {fate}"
+    def line(number: str, moment: float | None, state: str, address: str | None, fate: str) -> None:
+        when = "-" if moment is None else time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
+        words = f"{number:>7}  {when:<16}  {state:<7}  {address or '-'}  {fate}"
         click.echo("".join(filter(str.isprintable, words)))  # An address may hold a terminal's escape codes.
 
     with reading(config_path) as games:
         for mail in games.records.inbox.log(parked, last):
             line(str(mail.id), mail.arrived, mail.state, mail.author, mail.fate)
+        for state in [MailState.PARKED] if parked else [MailState.PARKED, MailState.NEW]:
+            for withheld in games.records.unfetched.in_state(state):
+                line("imap", None, state, f"UID {withheld.uid} in {withheld.folder}", withheld.fate)
         for letter in games.records.outbox.in_state(LetterState.PARKED):
             line("letter", letter.written, letter.state, f"to {letter.recipient}", letter.fate)
         for letter in [] if parked else games.records.outbox.in_state(LetterState.UNSENT):
@@ -35,7 +38,8 @@ def log(config_path: Path, parked: bool, last: int | None) -> None:
 def retry(config_path: Path) -> None:
     """Try parked mail and refused letters again."""
     with database_of(config_path) as (_, database), database.writing() as records:
-        mails, letters = records.inbox.unpark(), records.outbox.unpark() + records.slips.unpark()
+        mails = records.inbox.unpark() + records.unfetched.unpark()
+        letters = records.outbox.unpark() + records.slips.unpark()
     if mails or letters:
         click.echo(f"To be tried again, by the running bot or the next `mailbot run`: {mails} in, {letters} out.")
     else:

@@ -1,38 +1,78 @@
 """Which unsent letters leave now, and in what order."""
 
+import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from mailbot.letters.views import Kind
+from mailbot.store.outbox import is_limit_notice
 from mailbot.store.rows import Outgoing
 
 DAY = 86400.0
 _URGENT = (Kind.DRAFT, Kind.RESOLUTION)
 
 
+class Allowance:
+    """What is left of the daily limit: for all letters, for those that are not urgent, and for the unproven."""
+
+    def __init__(self, limit: int) -> None:
+        # The owner's notice of the limit always leaves. A place is kept for it, unless there are too few to spare one.
+        self.all = limit - 1 if limit >= 10 else limit
+        # However small the limit, every sort of letter can leave some day.
+        self.ordinary = max(1, self.all - math.ceil(limit / 4))
+        self.unproven = max(1, limit // 10)
+
+    def covers(self, letter: Outgoing) -> bool:
+        return (
+            self.all > 0
+            and (letter.kind in _URGENT or self.ordinary > 0)
+            and (not letter.unproven or self.unproven > 0)
+        )
+
+    def spend(self, kind: Kind, unproven: bool, count: int = 1) -> None:
+        self.all -= count
+        self.ordinary -= 0 if kind in _URGENT else count
+        self.unproven -= count if unproven else 0
+
+
+class Line:
+    """Letters to one person leave in the order written, except that no proven letter waits for an unproven one."""
+
+    def __init__(self, waiting: Iterable[Outgoing] = ()) -> None:
+        self._waiting = {(letter.recipient, letter.unproven) for letter in waiting}
+
+    def add(self, letter: Outgoing) -> None:
+        self._waiting.add((letter.recipient, letter.unproven))
+
+    def holds_up(self, letter: Outgoing) -> bool:
+        return (letter.recipient, False) in self._waiting or (letter.recipient, letter.unproven) in self._waiting
+
+
 class Plan(NamedTuple):
     letters: list[Outgoing]
     over_limit: int
-    # When one of the others may leave.
-    retry: float | None
 
 
-def plan(unsent: list[Outgoing], held_back: dict[str, float], allowance: int, renewed: float) -> Plan:
-    """Letters to one person leave in the order written, so whoever is `held_back` gets none until their time.
-
-    `allowance` is what is left of the daily limit, and `renewed` is when that next grows.
-    """
-    due = [letter for letter in unsent if letter.recipient not in held_back]
-    chosen = _by_urgency(due)[:allowance]
-    over_limit = len(due) - len(chosen)
+def plan(unsent: list[Outgoing], line: Line, allowance: Allowance) -> Plan:
+    """Spends the allowance on the letters that it chooses."""
+    due, chosen = [letter for letter in unsent if not line.holds_up(letter)], []
+    for letter in _by_urgency(due):
+        if is_limit_notice(letter):
+            chosen.append(letter)
+        elif allowance.covers(letter):
+            allowance.spend(letter.kind, letter.unproven)
+            chosen.append(letter)
     # Those who could not be reached before go last, where they hold up nobody.
     tries = {letter.recipient: letter.tries for letter in chosen if letter.tries}
     chosen.sort(key=lambda letter: (tries.get(letter.recipient, 0), letter.id))
-    return Plan(chosen, over_limit, min([*held_back.values(), *[renewed] * bool(over_limit)], default=None))
+    return Plan(chosen, len(due) - len(chosen))
 
 
 def _by_urgency(due: list[Outgoing]) -> list[Outgoing]:
-    """Drafts and resolutions, then what was written to their readers before them, then the rest."""
+    """Drafts and resolutions, then what was written to their readers before them, then the rest, the unproven last."""
     last_urgent = {letter.recipient: letter.id for letter in due if letter.kind in _URGENT}
-    return sorted(
-        due, key=lambda letter: (letter.kind not in _URGENT, letter.id > last_urgent.get(letter.recipient, 0))
-    )
+
+    def rank(letter: Outgoing) -> tuple[bool, ...]:
+        return letter.kind not in _URGENT, letter.unproven, letter.id > last_urgent.get(letter.recipient, 0)
+
+    return sorted(due, key=rank)

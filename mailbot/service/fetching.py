@@ -1,59 +1,71 @@
 """Bringing mail from IMAP into the inbox. Mail and its bookmark are saved together."""
 
-from collections.abc import Callable, Iterator
+import logging
+from collections.abc import Iterator
 
 from mailbot.config import Imap
+from mailbot.play.phrases import say
 from mailbot.reading import LARGEST_MAIL
 from mailbot.service.bot import Bot
-from mailbot.store.database import Database
-from mailbot.transport.imap import Batch, Bookmark, Mailbox
+from mailbot.store.rows import MailState
+from mailbot.store.unfetched import Unfetched
+from mailbot.transport.imap import Bookmark, Mailbox
+from mailbot.transport.trouble import ServerTrouble
 
-# IDLE does not watch the Junk folder, and a dead connection is found only by using it.
-REREAD = 60.0
+log = logging.getLogger(__name__)
 
-
-def fetch(database: Database, settings: Imap, mailbox: Mailbox) -> Iterator[Batch]:
-    """Yields each batch once it is safely stored."""
-    account = f"{settings.user} at {settings.host}"
-    with database.reading() as records:
-        bookmarks = {folder: Bookmark(*saved) for folder, saved in records.inbox.bookmarks(account).items()}
-    for batch in mailbox.new_mail(bookmarks, LARGEST_MAIL):
-        with database.writing() as records:
-            records.inbox.receive(batch.mails, batch.junk)
-            records.inbox.bookmark(account, batch.folder, *batch.bookmark)
-        yield batch
+MOST_TRIES = 3
 
 
-class Watcher:
-    """Fetches mail as it comes, and tells other threads how far it has got."""
+class JunkTrouble(ServerTrouble):
+    """The connection may be broken, but the inbox has been read."""
 
-    def __init__(self, bot: Bot, stopping: Callable[[], bool], announce: Callable[[], None]) -> None:
-        self._bot, self._stopping, self._announce = bot, stopping, announce
-        # Whether it is part of the way through new mail, and how much of that is still on the server.
-        self.reading, self.left = False, 0
-        self._read_to_the_end = 0.0
 
-    def watch(self, settings: Imap) -> None:
-        """For the life of one connection."""
+class Fetcher:
+    """Each time that a batch is safely stored, it yields how many mails are still to come in that folder."""
+
+    def __init__(self, bot: Bot, settings: Imap, mailbox: Mailbox) -> None:
+        self._bot, self._mailbox = bot, mailbox
+        self._inbox, self._account = settings.folder, f"{settings.user} at {settings.host}"
+
+    def inbox(self) -> Iterator[int]:
+        return self._fetch(self._inbox)
+
+    def junk(self) -> Iterator[int]:
         try:
-            with Mailbox(settings) as mailbox:
-                while not self._stopping():
-                    self._catch_up(settings, mailbox)
-                    mailbox.wait(REREAD)
-        finally:
-            self._read_to_the_end, self.reading, self.left = 0.0, False, 0
+            for folder in self._mailbox.folders()[1:]:
+                yield from self._fetch(folder)
+        except ServerTrouble as trouble:
+            raise JunkTrouble(f"Junk is left unread for now. {trouble}") from None
 
-    def horizon(self) -> float:
-        """The time up to which all mail has been read. While the mailbox is out of reach, no deadline passes."""
-        now = self._bot.clock()
-        return now if self._bot.config.imap is None or now - self._read_to_the_end < 2 * REREAD else 0.0
+    def _fetch(self, folder: str) -> Iterator[int]:
+        account, database = self._account, self._bot.database
+        with database.reading() as records:
+            bookmarks = {name: Bookmark(*saved) for name, saved in records.inbox.bookmarks(account).items()}
+            withheld = records.unfetched.to_retry(account, folder)
+        for mail in withheld:
+            self._retry(mail)
+            yield 0
+        for batch in self._mailbox.new_mail(folder, bookmarks, LARGEST_MAIL):
+            with database.writing() as records:
+                records.inbox.receive(batch.mails, batch.junk)
+                records.inbox.bookmark(account, folder, *batch.bookmark)
+                for uid, reason in batch.withheld.items():
+                    log.warning("UID %d in %s could not be fetched. %s", uid, folder, reason)
+                    records.unfetched.add(Unfetched(0, account, folder, batch.bookmark.validity, uid, fate=reason))
+            yield batch.left
 
-    def _catch_up(self, settings: Imap, mailbox: Mailbox) -> None:
-        for batch in fetch(self._bot.database, settings, mailbox):
-            self.reading, self.left = True, batch.left
-            if self._stopping():
+    def _retry(self, mail: Unfetched) -> None:
+        found, withheld = self._mailbox.fetch_again(mail.folder, mail.validity, mail.uid, LARGEST_MAIL)
+        with self._bot.games() as games:
+            records = games.records
+            if not withheld:
+                records.inbox.receive(found, mail.folder != self._inbox)
+                records.unfetched.change(mail, state=MailState.HANDLED)
                 return
-            if batch.left:
-                self._announce()
-        self._read_to_the_end, self.reading = self._bot.clock(), False
-        self._announce()
+            records.unfetched.change(mail, tries=mail.tries + 1, fate=withheld[mail.uid])
+            if mail.tries >= MOST_TRIES:
+                log.warning("UID %d in %s is parked. %s", mail.uid, mail.folder, mail.fate)
+                records.unfetched.change(mail, state=MailState.PARKED)
+                text = say("unfetched", uid=mail.uid, folder=mail.folder, reason=mail.fate)
+                games.tell_owner(say("parked_subject"), text, say("unfetched_is_kept"))

@@ -3,12 +3,14 @@
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from itertools import chain
 
 from mailbot.config import Config
 from mailbot.service.bot import Bot
-from mailbot.service.fetching import fetch
+from mailbot.service.fetching import Fetcher, JunkTrouble
 from mailbot.service.sending import Sender
+from mailbot.service.unread import draft_full_turns
 from mailbot.store import upkeep
 from mailbot.store.database import Database
 from mailbot.transport.imap import Mailbox
@@ -44,21 +46,34 @@ def run_once(
 def _read_mailbox(bot: Bot, progress: Progress, stopping: Callable[[], bool]) -> None:
     if not (settings := bot.config.imap):
         return
-    with Mailbox(settings) as mailbox:
-        for batch in fetch(bot.database, settings, mailbox):
-            if handled := bot.intake.handle_batch():
-                progress(handled, bot.waiting() + batch.left)
-            if stopping():
-                return
+    try:
+        with Mailbox(settings) as mailbox:
+            fetcher = Fetcher(bot, settings, mailbox)
+            for left in chain(fetcher.inbox(), fetcher.junk()):
+                if handled := bot.intake.handle_batch():
+                    progress(handled, bot.waiting() + left)
+                if stopping():
+                    return
+    except JunkTrouble as trouble:
+        log.warning("%s", trouble)
 
 
 def _work_off(bot: Bot, progress: Progress, stopping: Callable[[], bool], all_read: bool) -> None:
     while not stopping() and (handled := bot.intake.handle_batch()):
         progress(handled, bot.waiting())
-    sender = Sender(bot, stopping)
-    while not stopping():
-        # With mail unread, nobody is known to be missing, and so no deadline has passed.
-        bot.keep_time(bot.clock() if all_read else 0)
-        sender.send_all()
-        if not bot.has_slips():  # A refused letter leaves a notice for the owner.
-            return
+    if not all_read:
+        draft_full_turns(bot)
+    with closing(Sender(bot, stopping)) as sender:
+        while not stopping():
+            # With mail unread, nobody is known to be missing, and so no deadline has passed.
+            bot.keep_time(bot.clock() if all_read else 0)
+            try:
+                sender.send_all()
+            except ServerTrouble:
+                # A server may turn away a second connection, and still answer the first.
+                while not stopping() and sender.await_answer():
+                    pass
+                raise
+            # A refused letter leaves a notice for the owner.
+            if not bot.has_slips() and not sender.await_answer():
+                return

@@ -7,32 +7,37 @@ from collections.abc import Callable
 
 from mailbot.intake.faults import describe_fault
 from mailbot.store.trouble import StoreTrouble
-from mailbot.transport.trouble import ServerTrouble
+from mailbot.transport.trouble import LoginRefused, ServerTrouble
 
 log = logging.getLogger(__name__)
 
 FIRST_PAUSE, LONGEST_PAUSE = 1.0, 300.0
+FIRST_LOGIN_PAUSE, LONGEST_LOGIN_PAUSE = 300.0, 3600.0
 # Work that lasted longer than any timeout was going well, so its failure is the first in a row.
 _STEADY = 90.0
 
 
 def persist(work: Callable[[], None], stopping: threading.Event) -> None:
     """Do the work again and again. Each failure in a row doubles the pause before the next try."""
-    pause = FIRST_PAUSE
+    pause = 0.0
     while not stopping.is_set():
         began = time.monotonic()
         try:
             work()
-            pause = FIRST_PAUSE
+            pause = 0.0
         except Exception as error:
             if stopping.is_set():
                 return
-            if time.monotonic() - began > _STEADY:
-                pause = FIRST_PAUSE
+            pause = _next_pause(0.0 if time.monotonic() - began > _STEADY else pause, error)
             words = str(error) if isinstance(error, ServerTrouble | StoreTrouble) else describe_fault(error)
             log.warning("%s Trying again in %.0f s.", words, pause)
             stopping.wait(pause)
-            pause = min(pause * 2, LONGEST_PAUSE)
+
+
+def _next_pause(last: float, error: Exception) -> float:
+    if isinstance(error, LoginRefused):
+        return min(max(2 * last, FIRST_LOGIN_PAUSE), LONGEST_LOGIN_PAUSE)
+    return min(max(2 * last, FIRST_PAUSE), LONGEST_PAUSE)
 
 
 def persist_aside(work: Callable[[], None], stopping: threading.Event) -> threading.Thread:

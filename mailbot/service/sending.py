@@ -1,105 +1,143 @@
 """Emptying the outbox. A letter is marked sent only after the server took it, so it leaves at least once."""
 
-import logging
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import partial
+from typing import NamedTuple
 
-from mailbot.outbox.queueing import DAY, Plan, plan
-from mailbot.play.phrases import say
+from mailbot.outbox.queueing import Line, Plan, plan
 from mailbot.service.bot import Bot
+from mailbot.service.fates import MOST_UNSURE, Fates
+from mailbot.service.rationing import allowance_left, tell_of_limit
 from mailbot.store.rows import LetterState, Outgoing
-from mailbot.transport.smtp import Courier, Deferred, Dropped, Rejected
+from mailbot.transport.smtp import Courier, Deferred, Dropped, Postponed, Rejected, Unanswered, Undeliverable, Unsure
 from mailbot.transport.trouble import ServerTrouble
 
-log = logging.getLogger(__name__)
+MOST_CONNECTIONS = 8  # Providers allow about ten.
+_A_MOMENT = 0.2
 
-FIRST_RETRY, LONGEST_RETRY = 60.0, 3600.0
-# A letter is given up only after both: its age alone may come of the bot's being down.
-GIVE_UP_AFTER, FEWEST_TRIES = 5 * DAY, 10
+
+class Handover(NamedTuple):
+    """One try of one letter."""
+
+    letter: Outgoing
+    courier: Courier
+    # The letter's `unsure` before this try.
+    unsure: int
 
 
 class Sender:
+    """A letter that the server is slow to answer keeps its connection, and the rest go on over a new one."""
+
     def __init__(self, bot: Bot, stopping: Callable[[], bool]) -> None:
-        self._bot, self._stopping = bot, stopping
-        # Whom this sender has failed to reach. What was put off before it started gets one try at once.
-        self._put_off: set[str] = set()
-        # A letter that has left, while the database cannot yet record that. It must not leave at every try.
-        self._unrecorded: Outgoing | None = None
+        self._bot, self._stopping, self._fates = bot, stopping, Fates(bot)
+        self._unanswered: list[Handover] = []
+
+    def close(self) -> None:
+        while self._unanswered:
+            self._unanswered.pop().courier.close()
 
     def send_all(self) -> float | None:
         """Send what is due. Returns when to try again, if any letter waits."""
-        self._record_sent()
-        while (next_up := self._plan()).letters and not self._stopping():
-            self._send_together(next_up.letters)
-        if next_up.over_limit:
-            log.warning("The daily limit is reached. Letters waiting: %d.", next_up.over_limit)
-        return next_up.retry
+        self._fates.catch_up()
+        retry = None
+        while not self._stopping():
+            self._hear_answers(0)
+            (letters, over_limit), retry = self._plan()
+            if letters and len(self._unanswered) < MOST_CONNECTIONS:
+                self._send_together(letters)
+            elif not (over_limit and tell_of_limit(self._bot, over_limit)):
+                self._fates.judge_suspects()
+                break
+        return self._bot.clock() if self._unanswered else retry
 
-    def _plan(self) -> Plan:
+    def await_answer(self) -> bool:
+        """Wait until one of the unanswered letters has its fate. False if there is none."""
+        before = len(self._unanswered)
+        while before and len(self._unanswered) == before and not self._stopping():
+            self._hear_answers(_A_MOMENT)
+        return bool(before)
+
+    def _plan(self) -> tuple[Plan, float | None]:
+        """Also gives when one of the other letters may leave."""
         now, limit = self._bot.clock(), self._bot.config.smtp.daily_limit
         with self._bot.database.reading() as records:
-            unsent = records.outbox.in_state(LetterState.UNSENT)
-            # Under a limit that all the letters ever written could not reach, today's need not be counted.
-            limited = bool(unsent) and records.outbox.last_id() > limit
-            sent_today, first_sent = records.outbox.sent_since(now - DAY) if limited else (0, None)
-        allowance = max(0, limit - sent_today)
-        held_back = {
-            letter.recipient: letter.not_before
-            for letter in unsent
-            if letter.not_before > now and letter.recipient in self._put_off
-        }
-        return plan(unsent, held_back, allowance, renewed=(first_sent or now) + DAY)
+            if not (unsent := records.outbox.in_state(LetterState.UNSENT)):
+                return Plan([], 0), None
+            allowance, renewed = allowance_left(records.outbox, limit, now)
+        under_way = [handover.letter for handover in self._unanswered]
+        for letter in under_way:
+            allowance.spend(letter.kind, letter.unproven)
+        put_off = [letter for letter in unsent if self._fates.is_put_off(letter, now)]
+        next_up = plan(unsent, Line(under_way + put_off), allowance)
+        retries = [letter.not_before for letter in put_off] + [renewed] * bool(next_up.over_limit)
+        return next_up, min(retries, default=None)
 
     def _send_together(self, letters: list[Outgoing]) -> None:
         """Over one connection, for as long as it lasts."""
-        config, deferred = self._bot.config, set()
-        with Courier(config.smtp, config.address) as courier:
+        config, line = self._bot.config, Line()
+        with suppress(Dropped), ExitStack() as connection:
+            courier = connection.enter_context(Courier(config.smtp, config.address))
             for letter in letters:
                 if self._stopping():
                     return
-                if letter.recipient in deferred:
+                if line.holds_up(letter) or (raw := self._contents(letter)) is None:
                     continue
+                handover = Handover(letter, courier, letter.unsure)
                 try:
-                    self._send(courier, letter)
-                except Rejected as reason:
-                    self._park(letter, str(reason))
-                except Deferred as reason:
-                    self._defer(letter, str(reason))
-                    deferred.add(letter.recipient)
-                except Dropped as reason:
-                    self._defer(letter, str(reason))
+                    self._settle(handover, partial(courier.send, letter.recipient, raw))
+                except Deferred:
+                    line.add(letter)
+                except Unanswered:
+                    connection.pop_all()
+                    self._unanswered.append(handover)
+                    # Counted now, since the bot may be stopped before the answer comes.
+                    self._fates.count_unsure(letter, handover.unsure + 1)
                     return
-                except ServerTrouble as reason:
-                    # It sounds like the account's trouble. If it is only this letter's, the others go first next time.
-                    self._defer(letter, str(reason))
-                    raise
 
-    def _send(self, courier: Courier, letter: Outgoing) -> None:
+    def _contents(self, letter: Outgoing) -> bytes | None:
+        """None if it is not to be sent after all. Its reader may have left the table since the plan was made."""
+        if letter.unsure >= MOST_UNSURE:
+            self._fates.park_unsure(letter, "The bot was stopped while it waited for the answer.")
         with self._bot.database.reading() as records:
-            raw = records.outbox.unsent_contents(letter)
-        if raw is not None:  # Else its reader has left the table since the plan was made.
-            courier.send(letter.recipient, raw)
-            self._unrecorded = letter
-            self._record_sent()
+            return records.outbox.unsent_contents(letter)
 
-    def _record_sent(self) -> None:
-        if self._unrecorded:
-            with self._bot.database.writing() as records:
-                records.outbox.mark_sent(self._unrecorded, self._bot.clock())
-            self._unrecorded = None
+    def _hear_answers(self, seconds: float) -> None:
+        for handover in list(self._unanswered):
+            with ExitStack() as ending, suppress(Deferred, Dropped):
+                ending.callback(self._unanswered.remove, handover)
+                ending.callback(handover.courier.close)
+                try:
+                    self._settle(handover, partial(handover.courier.hear_answer, seconds))
+                except Unanswered:
+                    ending.pop_all()
 
-    def _defer(self, letter: Outgoing, reason: str) -> None:
-        now = self._bot.clock()
-        if letter.tries >= FEWEST_TRIES and now - letter.written > GIVE_UP_AFTER:
-            self._park(letter, reason)
-            return
-        log.warning("A letter to %s is deferred: %s", letter.recipient, reason)
-        pause = min(FIRST_RETRY * 2 ** min(letter.tries, FEWEST_TRIES), LONGEST_RETRY)
-        with self._bot.database.writing() as records:
-            records.outbox.change(letter, tries=letter.tries + 1, not_before=now + pause, fate=reason)
-        self._put_off.add(letter.recipient)
+    def _settle(self, handover: Handover, attempt: Callable[[], None]) -> None:
+        """Make the attempt, and record what came of it. What bears on the next letter is raised again."""
+        letter, fates = handover.letter, self._fates
+        try:
+            attempt()
+        except Unsure as reason:
+            fates.count_unsure(letter, handover.unsure + 1)
+            (fates.park_unsure if letter.unsure >= MOST_UNSURE else fates.deferred)(letter, str(reason))
+            raise
+        except (Rejected, Deferred, ServerTrouble) as reason:
+            fates.count_unsure(letter, handover.unsure)
+            self._record_refusal(letter, reason)
+            if not isinstance(reason, Rejected):
+                raise
+        else:
+            fates.sent(letter)
 
-    def _park(self, letter: Outgoing, reason: str) -> None:
-        with self._bot.games() as games:
-            games.records.outbox.change(letter, state=LetterState.PARKED, tries=0, fate=reason)
-            text = say("refused", address=letter.recipient, reason=reason)
-            games.tell_owner_of_letter(letter, say("refused_subject"), text, say("retry_sends_it"))
+    def _record_refusal(self, letter: Outgoing, reason: Exception) -> None:
+        match reason:
+            case Undeliverable():
+                self._fates.park(letter, str(reason))
+            case Rejected():
+                self._fates.refused(letter, str(reason))
+            case Deferred() | Dropped():
+                self._fates.deferred(letter, str(reason), maybe_account=isinstance(reason, Postponed))
+            case _:
+                # It sounds like the account's trouble. If it is only this letter's, the others go first next time.
+                self._fates.deferred(letter, str(reason), maybe_account=True)
+                self._fates.blame_account()

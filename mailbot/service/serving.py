@@ -2,21 +2,25 @@
 
 import logging
 import threading
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
 from mailbot.reading import LARGEST_MAIL
 from mailbot.service.bot import Bot
-from mailbot.service.fetching import Watcher
 from mailbot.service.once import Progress
 from mailbot.service.persisting import persist, persist_aside
 from mailbot.service.reloading import ConfigFile
 from mailbot.service.sending import Sender
+from mailbot.service.unread import draft_full_turns
+from mailbot.service.watching import Watcher
 
 log = logging.getLogger(__name__)
 
 # How often to look for what another process has done: `mailbot retry`, `mailbot command`, an edit of the config.
 GLANCE = 1.0
+# How often to look again at what waits for a time: the clock may have been set since.
+SECOND_LOOK = 30.0
 _GRACE_FOR_A_LETTER = 10.0
 
 
@@ -28,6 +32,7 @@ class Service:
         self._watcher = Watcher(bot, stopping.is_set, self._mail_came.set)
         self._sender = Sender(bot, stopping.is_set)
         self._outbox = (0, 0)
+        self._next_look = 0.0  # for full turns, in monotonic time
 
     def run(self) -> None:
         config = self._bot.config
@@ -66,9 +71,13 @@ class Service:
         waiting = self._bot.waiting()
         while waiting > 0 and not self._stopping.is_set() and (handled := self._bot.intake.handle_batch()):
             waiting -= handled
+            self._next_look = 0.0
             self._progress(handled, self._bot.waiting() + self._watcher.left)
 
     def _keep_time(self, horizon: float) -> float | None:
+        if not horizon and self._watcher.silent and time.monotonic() >= self._next_look:
+            draft_full_turns(self._bot)
+            self._next_look = time.monotonic() + SECOND_LOOK
         wake = self._bot.keep_time(horizon)
         if (outbox := self._bot.outbox_state()) != self._outbox:
             self._outbox = outbox
@@ -79,4 +88,4 @@ class Service:
         self._letters_wait.clear()
         retry = self._sender.send_all()
         if not self._stopping.is_set():
-            self._letters_wait.wait(max(retry - self._bot.clock(), GLANCE) if retry else None)
+            self._letters_wait.wait(min(max(retry - self._bot.clock(), GLANCE), SECOND_LOOK) if retry else None)

@@ -33,6 +33,12 @@ _UNSENT_CONTENTS = _CONTENTS.where(outbox.c.id == outbox_bytes.c.id, outbox.c.st
 _FORGET = outbox_bytes.delete().where(outbox_bytes.c.id == sa.bindparam("which"))
 # These keep their bytes once sent, so that a reply can be checked for unmarked quotes of them, and a post sent again.
 _KEPT = (Kind.DRAFT, Kind.NOTICE, Kind.ANSWER, *PUBLIC)
+_LIMIT_NOTICE = sa.and_(outbox.c.kind == Kind.NOTICE.value, outbox.c.reported)
+
+
+def is_limit_notice(letter: Outgoing) -> bool:
+    """The owner's notice that the daily limit holds letters up is marked `reported`, as no other notice is."""
+    return letter.kind == Kind.NOTICE and letter.reported
 
 
 class Outbox(Repository[Outgoing]):
@@ -69,7 +75,7 @@ class Outbox(Repository[Outgoing]):
 
     def unpark(self) -> int:
         again = outbox.update().filter_by(state=LetterState.PARKED).values(state=LetterState.UNSENT, not_before=0)
-        return self.connection.execute(again).rowcount
+        return self.connection.execute(again.values(unsure=0)).rowcount
 
     def in_state(self, state: LetterState) -> list[Outgoing]:
         return self._find(self._where(state=state).order_by(outbox.c.id))
@@ -96,6 +102,17 @@ class Outbox(Repository[Outgoing]):
         query = sa.select(sa.func.count(), sa.func.min(outbox.c.sent)).where(outbox.c.sent > since)
         count, first = self.connection.execute(query).one()
         return count, first
+
+    def sent_between(self, since: float, until: float) -> list[tuple[Kind, bool, int, float]]:
+        """For each kind and `unproven`: how many letters have left, and when the first did. Limit notices aside."""
+        sort = outbox.c.kind, outbox.c.unproven
+        query = sa.select(*sort, sa.func.count(), sa.func.min(outbox.c.sent)).group_by(*sort)
+        found = self.connection.execute(query.where(outbox.c.sent > since, outbox.c.sent <= until, ~_LIMIT_NOTICE))
+        return [(kind, unproven, count, first) for kind, unproven, count, first in found]
+
+    def told_of_limit(self, owner: str, since: float, until: float) -> bool:
+        written = outbox.c.written > since, outbox.c.written <= until
+        return bool(self._count(outbox.c.recipient == owner, _LIMIT_NOTICE, *written))
 
     def cancel(self, chronicle: str, recipient: str, kinds: Iterable[Kind]) -> None:
         theirs = self._where(chronicle=chronicle, recipient=recipient).where(outbox.c.kind.in_(list(kinds)))

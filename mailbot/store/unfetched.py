@@ -23,3 +23,10 @@ class UnfetchedMail(Repository[Unfetched]):
 
     def in_state(self, state: MailState) -> list[Unfetched]:
         return self._find(self._where(state=state).order_by(unfetched.c.id))
+
+    def to_retry(self, account: str, folder: str) -> list[Unfetched]:
+        return self._find(self._where(state=MailState.NEW, account=account, folder=folder).order_by(unfetched.c.id))
+
+    def unpark(self) -> int:
+        again = unfetched.update().filter_by(state=MailState.PARKED).values(state=MailState.NEW, tries=0)
+        return self.connection.execute(again).rowcount

@@ -7,7 +7,7 @@ import ssl
 import subprocess
 
 from mailbot.config import Imap, Server
-from mailbot.transport.trouble import ServerTrouble
+from mailbot.transport.trouble import LoginRefused, ServerTrouble
 
 TIMEOUT = 60.0  # seconds, for each step of a conversation and for the password command
 
@@ -53,14 +53,14 @@ def trouble(server: Server, words: str) -> ServerTrouble:
     return ServerTrouble(f"{'IMAP' if isinstance(server, Imap) else 'SMTP'} at {server.host}:{server.port}: {words}")
 
 
-def refused_login(server: Server, reply: str, secret: str) -> ServerTrouble:
+def refused_login(server: Server, reply: str, secret: str) -> LoginRefused:
     # Some servers repeat what they were sent, as it was typed or in base64.
     reply = re.sub(r"[A-Za-z0-9+/]{20,}=*", "...", reply.replace(secret, "..."))
     if server.auth == "xoauth2":
         cure = "Check user, and that the token is fresh and allows mail."
     else:
         cure = "Check user and the password. Most providers want an app password, not the one for their website."
-    return trouble(server, f"The login as {server.user} was refused ({reply}). {cure}")
+    return LoginRefused(*trouble(server, f"The login as {server.user} was refused ({reply}). {cure}").args)
 
 
 def explained(server: Server, error: Exception) -> ServerTrouble:

@@ -1,6 +1,5 @@
 """The bot's mailbox: which mail is new, in batches of bounded size, and waiting for more."""
 
-import imaplib
 import time
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager
@@ -8,7 +7,8 @@ from typing import NamedTuple, Self
 
 from mailbot.config import Imap
 from mailbot.transport import access
-from mailbot.transport.imap_session import Listed, Session
+from mailbot.transport.imap_folder import Fetched, Folder, Haul
+from mailbot.transport.imap_session import FAILURES, Listed, Session
 
 BATCH_MAILS = 500
 BATCH_BYTES = 4_000_000
@@ -23,17 +23,12 @@ class Bookmark(NamedTuple):
     uid: int
 
 
-class Fetched(NamedTuple):
-    raw: bytes  # only the header, if oversize
-    arrived: float
-    oversize: bool
-
-
 class Batch(NamedTuple):
     folder: str
     junk: bool
     bookmark: Bookmark  # to be saved together with the mails
     mails: list[Fetched]
+    withheld: dict[int, str]  # the UIDs that the bookmark passes without their mail, and why
     left: int  # still to come in this folder
 
 
@@ -68,13 +63,19 @@ class Mailbox:
             _, newest = self._session.examine(folder)
         return newest.position if newest else 0
 
-    def new_mail(self, bookmarks: Mapping[str, Bookmark], largest: int) -> Iterator[Batch]:
-        """All that came after the bookmarks, oldest first: the inbox, then Junk."""
-        inbox = self._settings.folder
+    def new_mail(self, folder: str, bookmarks: Mapping[str, Bookmark], largest: int) -> Iterator[Batch]:
+        """All that came after the folder's bookmark, oldest first."""
         with self._explaining():
-            self._read_to = yield from self._read(inbox, bookmarks.get(inbox), largest)
-            for junk in self.folders()[1:]:
-                yield from self._read(junk, bookmarks.get(junk), largest)
+            read_to = yield from self._read(folder, bookmarks.get(folder), largest)
+        if folder == self._settings.folder:
+            self._read_to = read_to
+
+    def fetch_again(self, folder: str, validity: int, uid: int, largest: int) -> Haul:
+        """One mail that was withheld. A renumbered folder gives nothing, since all of it is read afresh."""
+        with self._explaining():
+            if self._session.examine(folder)[0] != validity:
+                return Haul([], {})
+            return Folder(self._settings, self._session, folder, validity, largest).fetch_alone(uid)
 
     def wait(self, seconds: float) -> None:
         """Return when the inbox may have new mail, and after `seconds` at the latest."""
@@ -91,47 +92,44 @@ class Mailbox:
 
     def _read(self, folder: str, saved: Bookmark | None, largest: int) -> Generator[Batch, None, Bookmark]:
         junk = folder != self._settings.folder
-        validity, newest = self._woken or self._session.examine(folder)
-        self._woken = None
+        woken, self._woken = None if junk else self._woken, None
+        validity, newest = woken or self._session.examine(folder)
         bookmark = saved if saved and saved.validity == validity else Bookmark(validity, 0)
         if newest is None or newest.uid <= bookmark.uid:
             if bookmark != saved:
-                yield Batch(folder, junk, bookmark, [], 0)
+                yield Batch(folder, junk, bookmark, [], {}, 0)
             return bookmark
-        for run in _runs(self._listing(bookmark.uid, newest.uid), largest):
-            first, last = run[0], run[-1]
-            oversize = first.size > largest
-            section = f"[HEADER]<0.{min(largest, BATCH_BYTES)}>" if oversize else "[]"
-            contents = self._session.contents(f"{first.uid}:{last.uid}", section)
-            mails = [Fetched(raw, arrived, oversize) for raw, arrived in contents]
-            bookmark = Bookmark(validity, last.uid)
-            yield Batch(folder, junk, bookmark, mails, max(0, newest.position - last.position))
+        opened = Folder(self._settings, self._session, folder, validity, largest)
+        for run in _runs(_listing(opened, bookmark.uid, newest.uid), largest):
+            bookmark = Bookmark(validity, run[-1].uid)
+            yield Batch(folder, junk, bookmark, *opened.fetch(run), max(0, newest.position - run[-1].position))
         return bookmark
-
-    def _listing(self, after: int, through: int) -> Iterator[Listed]:
-        """Walk the UIDs a stretch at a time. One SEARCH of a large backlog would pass imaplib's longest line."""
-        stride = BATCH_MAILS
-        while after < through:
-            end = min(after + stride, through)
-            listed = self._session.sizes(f"{after + 1}:{end}")
-            yield from (mail for mail in listed if after < mail.uid <= end)
-            # Deleted mail leaves gaps, which may be billions wide.
-            after, stride = end, stride * 2 if len(listed) < BATCH_MAILS // 2 else BATCH_MAILS
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, imaplib.IMAP4.error, KeyError, ValueError) as error:  # The last two: a malformed reply.
+        except FAILURES as error:
             raise access.explained(self._settings, error) from None
 
 
+def _listing(folder: Folder, after: int, through: int) -> Iterator[Listed]:
+    """Walk the UIDs a stretch at a time. One SEARCH of a large backlog would pass imaplib's longest line."""
+    stride = BATCH_MAILS
+    while after < through:
+        end = min(after + stride, through)
+        listed = folder.listing(f"{after + 1}:{end}")
+        yield from (mail for mail in listed if after < mail.uid <= end)
+        # Deleted mail leaves gaps, which may be billions wide.
+        after, stride = end, stride * 2 if len(listed) < BATCH_MAILS // 2 else BATCH_MAILS
+
+
 def _runs(listing: Iterator[Listed], largest: int) -> Iterator[list[Listed]]:
-    """Cut the listing into what is fetched at once. An oversize mail goes alone."""
+    """Cut the listing into what is fetched at once. A mail that is oversize, or of unknown size, goes alone."""
     run: list[Listed] = []
     weight = 0
     for mail in listing:
-        size = BATCH_BYTES + 1 if mail.size > largest else mail.size
+        size = BATCH_BYTES + 1 if mail.size is None or mail.size > largest else mail.size
         if run and (len(run) == BATCH_MAILS or weight + size > BATCH_BYTES):
             yield run
             run, weight = [], 0

@@ -28,18 +28,31 @@ _SIZE = re.compile(rb"RFC822\.SIZE (\d+)")
 _MAIL_EXISTS = re.compile(rb"[1-9]\d* EXISTS")
 _DATE = re.compile(rb'INTERNALDATE "([^"]*)"')
 
+# What a session raises. The last two come of a malformed reply.
+FAILURES = (OSError, imaplib.IMAP4.error, KeyError, ValueError)
+
 
 class Listed(NamedTuple):
     uid: int
     position: int  # in the folder, from 1
-    size: int
+    size: int | None  # if it was asked for
 
 
 class Session:
-    """Failures of the network or protocol come out as OSError or imaplib's error, for the mailbox to explain."""
+    """Failures of the network or protocol come out as one of `FAILURES`, for the mailbox to explain."""
 
     def __init__(self, settings: Imap) -> None:
         self._settings = settings
+        self._connect()
+
+    def recover(self, failure: Exception) -> None:
+        """Be fit for use again, with no folder open. Only a plain refusal leaves the connection sound."""
+        if type(failure) is not imaplib.IMAP4.error:
+            self.close(politely=False)
+            self._connect()
+
+    def _connect(self) -> None:
+        settings = self._settings
         secret = access.password(settings)
         context = None if settings.security == "none" else access.tls_context(settings)
         self._client = IMAPClient(
@@ -65,6 +78,8 @@ class Session:
             else:
                 self._client.plain_login(user, secret)
         except LoginError as error:
+            if isinstance(error.__context__, imaplib.IMAP4.abort):  # The server hung up, and refused nothing.
+                raise error.__context__ from None
             reply = re.sub(r"^b(['\"])(.*)\1$", r"\2", str(error))
             raise access.refused_login(self._settings, reply, secret) from None
 
@@ -101,28 +116,34 @@ class Session:
 
     def newest(self) -> Listed | None:
         """Some servers take this as an error if the open folder is empty."""
-        return max(self.sizes("*"), default=None)
+        return max(self.listing("*", sizes=False), default=None)
 
-    def sizes(self, uids: str) -> list[Listed]:
-        # A line without a size is the server's news of a flag that somebody changed.
-        return sorted(
-            Listed(int(uid[1]), int(line.partition(b" ")[0]), int(size[1]))
-            for line, _ in self._fetch(uids, "RFC822.SIZE")
-            if (uid := _UID.search(line)) and (size := _SIZE.search(line))
-        )
+    def listing(self, uids: str, sizes: bool = True) -> list[Listed]:
+        """To tell a mail's size a server may have to open it, which can fail."""
+        found = {}
+        for line, _ in self._fetch(uids, "UID RFC822.SIZE" if sizes else "UID"):
+            uid, size = _UID.search(line), _SIZE.search(line)
+            # A line may be the server's news of a flag that somebody changed. That must not hide the mail's size.
+            if uid and (size or int(uid[1]) not in found):
+                found[int(uid[1])] = Listed(int(uid[1]), int(line.partition(b" ")[0]), int(size[1]) if size else None)
+        return sorted(found.values())
 
-    def contents(self, uids: str, section: str) -> list[tuple[bytes, float]]:
-        """The bytes and time of arrival of each mail, in UID order."""
-        found = {
+    def uids_at(self, positions: set[int]) -> list[int]:
+        _, lines = self._imap.fetch(",".join(map(str, sorted(positions))), "(UID)")
+        return [int(uid[1]) for line in lines if isinstance(line, bytes) and (uid := _UID.search(line))]
+
+    def contents(self, uids: str, section: str) -> dict[int, tuple[bytes, float]]:
+        """The bytes and time of arrival of each mail, by UID. One that comes back empty is left out."""
+        return {
             int(uid[1]): (raw, _arrival(line))
-            for line, raw in self._fetch(uids, f"INTERNALDATE BODY.PEEK{section}")
-            if raw is not None and (uid := _UID.search(line))
+            for line, raw in self._fetch(uids, f"UID INTERNALDATE BODY.PEEK{section}")
+            if raw and (uid := _UID.search(line))
         }
-        return [found[uid] for uid in sorted(found)]
 
     def _fetch(self, uids: str, items: str) -> Iterator[tuple[bytes, bytes | None]]:
         """Each response: its text, and its literal if it has one."""
-        status, data = self._imap.uid("FETCH", uids, f"(UID {items})")
+        self._imap.untagged_responses.pop("FETCH", None)  # What a refused FETCH did give is still there.
+        status, data = self._imap.uid("FETCH", uids, f"({items})")
         if status != "OK":
             raise imaplib.IMAP4.error(f"FETCH was refused: {data[-1]!r}")
         parts = iter(data)

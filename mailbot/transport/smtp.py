@@ -1,8 +1,10 @@
 """Sending letters, and telling a letter's own trouble from the server's or the account's."""
 
 import re
+import select
 import smtplib
 import socket
+import time
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +15,9 @@ from mailbot.reading import KEY
 from mailbot.transport import access
 from mailbot.transport.trouble import ServerTrouble
 
+# RFC 5321 gives a server 10 minutes to answer the end of a letter. After `PATIENCE`, other letters do not wait for it.
+PATIENCE, LONGEST_ANSWER = 5.0, 600.0
+
 # A permanent refusal that every letter would get. Servers give these at any step, with codes of their own choosing.
 _ABOUT_THE_ACCOUNT = re.compile(
     r"""^53[0458] | \b5\.(1\.[78] | 4\.5 | 7\.(8|9|11|14|57|60))\b
@@ -21,18 +26,36 @@ _ABOUT_THE_ACCOUNT = re.compile(
     | (sending|submission|daily|hourly|rate|relay)\ ?(limit|quota) | too\ many\ (messages|e?mails)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_FOR_NOW = re.compile(r"\b(re)?try\b.{0,30}\b(later|tomorrow|in \d+)|temporar", re.IGNORECASE)
+_ABOUT_THE_ADDRESS = re.compile(r"\b5\.1\.[1236]\b|user unknown|(unknown|no such) user|unroute?able", re.IGNORECASE)
 
 
 class Deferred(Exception):
     """The server will not take this letter now. Try it again later."""
 
 
+class Postponed(Deferred):
+    """A 5xx that says to try later. Providers word the suspension of a whole account so."""
+
+
 class Rejected(Exception):
-    """The server will never take this letter."""
+    """The server will not take this letter. It may be that it takes none."""
+
+
+class Undeliverable(Rejected):
+    """The fault is the address's, beyond doubt."""
+
+
+class Unanswered(Exception):
+    """The letter is handed over, and the server is slow to answer. The courier can do nothing else until it has."""
 
 
 class Dropped(ServerTrouble):
-    """The connection ended in the middle of a letter, which the server may or may not have taken."""
+    """The connection ended, and the server did not take the letter."""
+
+
+class Unsure(Dropped):
+    """The connection ended with no answer to a whole letter, which the server may or may not have taken."""
 
 
 class Courier:
@@ -59,23 +82,41 @@ class Courier:
         with suppress(OSError):
             if failure is None:
                 self._smtp.quit()
+        self.close()
+
+    def close(self) -> None:
         self._smtp.close()
 
     def send(self, recipient: str, raw: bytes) -> None:
-        """Raises Deferred or Rejected, after which the next letter may follow, or else ServerTrouble."""
+        """Raises Deferred or Rejected, after which the next letter may follow; or Unanswered, or ServerTrouble."""
         if not (recipient.isascii() and recipient.isprintable()):
-            raise Rejected("The address is not plain ASCII.")
+            raise Undeliverable("The address is not plain ASCII.")
         if raw.count(b"\n") != raw.count(b"\r\n"):
             raw = re.sub(rb"\r?\n", b"\r\n", raw)
         options = ["BODY=8BITMIME"] if not raw.isascii() and self._smtp.has_extn("8bitmime") else []
         with self._explaining():
             self._expect(self._smtp.mail(self._sender, options), about_sender=True)
             self._expect(self._smtp.rcpt(recipient))
-            try:
-                verdict: tuple[int, bytes | str] = self._smtp.data(raw)
-            except smtplib.SMTPDataError as refusal:  # before the letter was read
-                verdict = max(refusal.smtp_code, 400), refusal.smtp_error
-            self._expect(verdict)
+            code, reply = self._smtp.docmd("DATA")
+            if code != 354:
+                self._expect((max(code, 400), reply))
+            self._smtp.send(re.sub(rb"(?m)^\.", b"..", raw).removesuffix(b"\r\n") + b"\r\n.\r\n")
+        self._answer_due = time.monotonic() + LONGEST_ANSWER
+        self.hear_answer(PATIENCE)
+
+    def hear_answer(self, seconds: float) -> None:
+        """Wait that long for the answer to the letter that was handed over. Raises as `send` does."""
+        assert self._smtp.sock
+        spoke = select.select([self._smtp.sock], [], [], seconds)[0]
+        if not spoke and time.monotonic() < self._answer_due:
+            raise Unanswered
+        if not spoke:
+            self.close()
+            raise Unsure(*access.trouble(self._settings, f"No answer came in {LONGEST_ANSWER:g} seconds.").args)
+        with self._explaining(Unsure):
+            answer = self._smtp.getreply()
+        with self._explaining(Dropped if 400 <= answer[0] < 600 else Unsure):
+            self._expect(answer)
 
     def try_sender(self) -> None:
         """Begin a letter and drop it: some servers only now say that they want a login."""
@@ -87,12 +128,12 @@ class Courier:
             self._smtp.rset()
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _explaining(self, kind: type[Dropped] = Dropped) -> Iterator[None]:
         try:
             yield
         except OSError as error:  # smtplib's own errors are OSErrors too.
             self._smtp.close()  # A late reply must not be taken for the next letter's.
-            raise Dropped(str(access.explained(self._settings, error))) from None
+            raise kind(str(access.explained(self._settings, error))) from None
 
     def _connect(self) -> smtplib.SMTP:
         settings = self._settings
@@ -142,10 +183,13 @@ class Courier:
             self._smtp.rset()
         if code < 500:
             raise Deferred(words)
-        if about_sender or _ABOUT_THE_ACCOUNT.search(re.sub(r"\S+@\S+", "", words)):
+        gist = re.sub(r"\S+@\S+", "", words)
+        if about_sender or _ABOUT_THE_ACCOUNT.search(gist):
             cure = f"Check that the account logs in, may send as {self._sender}, and is within its quota."
             raise access.trouble(self._settings, f"It takes no mail from the bot ({words}). {cure}")
-        raise Rejected(words)
+        if _ABOUT_THE_ADDRESS.search(gist):
+            raise Undeliverable(words)
+        raise Postponed(words) if _FOR_NOW.search(gist) else Rejected(words)
 
 
 def _words(code: int, reply: bytes | str) -> str:

@@ -13,7 +13,7 @@ from mailbot.service.once import run_once
 from mailbot.transport import imap
 from mailbot.transport.serving import serving
 from mailbot.transport.trouble import ServerTrouble
-from tests.club import BOT, CLIMB, LIST, ODA, PIM, TELLER, compose, stamp
+from tests.club import BOT, CLIMB, LIST, ODA, OWNER, PIM, TELLER, compose, stamp
 from tests.servers.mailman import Mailman
 from tests.servers.processes import HOST, eventually
 from tests.service.premises import Site
@@ -95,8 +95,9 @@ def test_tls_and_xoauth2_on_both_sides(tmp_path, dovecot, database):
         assert site.exit_status("run", "--once") == 1
         site.post("Oda", CLIMB)
         with site.process("run"):
-            site.logged("IMAP at")
-            token.write_text(dovecot.token)
+            site.logged("Trying again in 300 s", 2)
+        token.write_text(dovecot.token)
+        with site.process("run"):
             site.expect(ODA, "receipt")
     assert "was refused" in site.log
     assert "an-expired-token" not in site.log
@@ -118,13 +119,31 @@ def test_a_restart_during_idle_and_a_renumbering_lose_and_repeat_nothing(site, d
     assert site.status["mail"]["handled"] == len(site.letters(ODA, "receipt")) == 3
 
 
+@pytest.mark.parametrize("failure", ["disconnect-immediately", "no-after"])
+def test_a_mail_that_dovecot_cannot_read_is_parked_and_stops_no_other(site, dovecot, failure):
+    with (dovecot.folder / "dovecot.conf").open("a") as settings:
+        settings.write(f"imap_fetch_failure = {failure}\n")
+    dovecot.restart()
+    site.post("Oda", "Smudged.")
+    with dovecot.client() as client:
+        client.select_folder("INBOX")
+    (file,) = (dovecot.folder / "home/mail/cur").iterdir()
+    file.chmod(0)
+    site.post("Pim", "Pass")
+    assert [[letter.to for letter in site.run()] for _ in range(4)] == [[PIM], [], [OWNER], []]
+    file.chmod(0o600)
+    site.shell("retry")
+    assert ODA in [letter.to for letter in site.run()]
+
+
 def test_a_restart_during_a_fetch_loses_and_repeats_nothing(site, dovecot, monkeypatch):
     monkeypatch.setattr(imap, "BATCH_MAILS", 4)
     for turn in range(10):
         site.post("Oda", f"Step {turn}.", turn)
     with site.opened() as bot, pytest.raises(ServerTrouble):
-        run_once(bot, progress=lambda handled, left: dovecot.restart())
+        run_once(bot, progress=lambda handled, left: dovecot.stop())
     assert len(site.actions) == 4
+    dovecot.start()
     site.run()
     assert [text for _, text in site.actions] == [f"Step {turn}." for turn in range(10)]
     assert site.status["mail"]["handled"] == 10

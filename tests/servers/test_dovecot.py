@@ -12,7 +12,7 @@ from mailbot.transport.imap import Mailbox
 from mailbot.transport.imap_session import Session
 from mailbot.transport.trouble import ServerTrouble
 from tests.servers.dovecot import Dovecot
-from tests.transport.mails import LARGEST, mail, read
+from tests.transport.mails import LARGEST, batches, mail, read
 
 pytestmark = pytest.mark.servers
 FOR_EVER = 3600
@@ -77,8 +77,8 @@ def test_a_wrong_secret_is_explained_and_not_repeated(dovecot, auth, cure):
 def test_junk_is_found_by_its_flag(dovecot):
     dovecot.append(mail(1), folder=dovecot.junk)
     with Mailbox(dovecot.settings()) as mailbox:
-        batches = list(mailbox.new_mail({}, LARGEST))
-    assert [(batch.folder, batch.junk, len(batch.mails)) for batch in batches] == [
+        coming = list(batches(mailbox, {}, LARGEST))
+    assert [(batch.folder, batch.junk, len(batch.mails)) for batch in coming] == [
         ("INBOX", False, 0),
         (dovecot.junk, True, 1),
     ]
@@ -147,13 +147,10 @@ def test_a_restart_during_a_fetch_loses_and_repeats_nothing(dovecot, monkeypatch
     mails = [mail(number) for number in range(45)]
     dovecot.append(*mails)
     with Mailbox(dovecot.settings()) as mailbox:
-        batches = mailbox.new_mail({}, LARGEST)
-        first = next(batches)
+        coming = batches(mailbox, {}, LARGEST)
+        first = next(coming)
         dovecot.restart()
-        with pytest.raises(ServerTrouble):
-            list(batches)
-    with Mailbox(dovecot.settings()) as mailbox:
-        assert [fetched.raw for fetched in first.mails] + read(mailbox, {"INBOX": first.bookmark}) == mails
+        assert [fetched.raw for batch in (first, *coming) for fetched in batch.mails] == mails
 
 
 def test_a_renumbered_mailbox_is_read_from_the_start(dovecot):

@@ -1,5 +1,6 @@
 """The bot as an owner installs it: a folder with a config, a mailbox, a post office, and real processes."""
 
+import asyncio
 import smtplib
 import subprocess
 import sys
@@ -15,20 +16,30 @@ from mailbot.service.serving import Service
 from tests.club import BOT, Club, Letter, as_toml, chronicle
 from tests.servers.processes import HOST, eventually
 
-HANG_UP = "hang up"
+HANG_UP, STALL = "hang up", "stall"
 
 
 class FickleOffice(PostOffice):
-    """Gives each recipient the replies in `replies`, one to a letter, before it takes any. `offered` has every try."""
+    """Gives each recipient the replies in `replies`, one to a letter, before it takes any. `offered` has every try.
+
+    While `refusal` is set it takes none. A letter that meets `STALL` is answered as usual once `go_on` is set.
+    """
 
     def __init__(self, mailbox):
         super().__init__(mailbox)
         self.replies, self.offered = {}, []
+        self.refusal, self.go_on = None, False
 
     async def handle_DATA(self, server, session, envelope):
         (recipient,) = envelope.rcpt_tos
         letter = Letter(recipient, envelope.original_content)
         self.offered.append(letter)
+        if self.refusal:
+            return f"{self.refusal} (case {len(self.offered)})"
+        if self.replies.get(recipient, [])[:1] == [STALL]:
+            self.replies[recipient].pop(0)
+            while not self.go_on:
+                await asyncio.sleep(0.01)
         if not self.replies.get(recipient):
             return await super().handle_DATA(server, session, envelope)
         reply = self.replies[recipient].pop(0)

@@ -11,7 +11,7 @@ from contextlib import suppress
 import pytest
 
 from mailbot.reading import KEY
-from mailbot.service import fetching, reloading
+from mailbot.service import reloading, watching
 from mailbot.service.bot import Bot
 from mailbot.store.trouble import StoreTrouble
 from mailbot.transport.imap import Mailbox
@@ -106,7 +106,7 @@ def test_a_config_is_not_read_while_it_is_being_written(site, monkeypatch):
 
 
 def test_mail_that_lands_just_before_idle_does_not_wait_for_the_next_look(site, monkeypatch):
-    monkeypatch.setattr(fetching, "REREAD", 3600)
+    monkeypatch.setattr(watching, "REREAD", 3600)
     mails = [compose(ODA, BOT, "[Rust]", "sheet")]
     monkeypatch.setattr(Session, "can_idle", lambda _: (mails and site.deliver(mails.pop())) or True)
     with site.serving():

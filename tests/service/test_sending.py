@@ -1,12 +1,18 @@
 """An SMTP server that defers, refuses, hangs up or rations."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
 import pytest
 
-from mailbot.service.sending import FEWEST_TRIES, FIRST_RETRY, Sender
+from mailbot.service.fates import FEWEST_TRIES, FIRST_RETRY
+from mailbot.service.once import run_once
+from mailbot.service.sending import Sender
+from mailbot.transport import smtp
 from mailbot.transport.trouble import ServerTrouble
-from tests.club import BOT, DAY, LIST, ODA, OWNER, PIM, TELLER, compose
-from tests.servers.processes import free_port
-from tests.service.premises import HANG_UP
+from tests.club import BOT, DAY, ODA, OWNER, PIM, TELLER, compose
+from tests.servers.processes import eventually, free_port
+from tests.service.premises import HANG_UP, STALL
 
 LATER = "451 4.3.0 Try later"
 
@@ -73,7 +79,7 @@ def test_a_refused_letter_is_parked_and_reported_without_its_key(site, caplog):
 
 
 def test_a_refused_notice_brings_no_further_notice(site):
-    site.office.replies = {ODA: ["550 No"], OWNER: ["550 No"] * 5}
+    site.office.replies = {ODA: ["550 5.1.1 Who?"], OWNER: ["550 5.1.1 Who?"] * 5}
     site.write(ODA, "sheet")
     assert site.run() == []
     assert site.status["mail"]["refused"] == 2
@@ -103,18 +109,90 @@ def test_once_fails_for_a_server_out_of_reach_and_not_for_a_letter_that_waits(si
     assert site.status["mail"]["unsent"] == 2
 
 
-def test_at_the_daily_limit_drafts_and_resolutions_go_first_and_the_rest_next_day(site):
-    def allow(letters):
-        site.settings["smtp"]["daily_limit"] = len(site.sent) + letters
-        site.save()
-        return [(letter.to, letter.kind) for letter in site.run()]
+@pytest.fixture
+def hasty(monkeypatch):
+    monkeypatch.setattr(smtp, "PATIENCE", 0.2)
 
-    site.play(ruling=None)
-    assert allow(1) == [(TELLER, "draft")]
-    site.reply(site.draft, "approve")
-    assert allow(1) == [(LIST, "resolution")]
-    assert site.wait(DAY - 600) == []
-    assert [letter.kind for letter in site.wait(1200) if letter.to == ODA] == ["receipt", "result"]
+
+@pytest.mark.parametrize(("verdict", "to", "kind"), [([], ODA, "answer"), (["550 5.1.1 Who?"], OWNER, "notice")])
+def test_a_slow_answer_is_awaited_while_other_letters_leave(site, hasty, verdict, to, kind):
+    site.office.replies[ODA] = [STALL, *verdict]
+    site.write(ODA, "sheet")
+    with site.serving():
+        eventually(lambda: tries_for(site, ODA))
+        site.write(PIM, "sheet")
+        site.expect(PIM, "answer")
+        site.office.go_on = True
+        site.expect(to, kind)
+        eventually(lambda: site.status["mail"]["unsent"] == 0)
+    assert len(tries_for(site, ODA)) == 1
+
+
+def test_a_single_pass_stays_for_a_slow_answer(site, hasty):
+    site.office.replies[ODA] = [STALL]
+    site.write(ODA, "sheet")
+    site.write(PIM, "sheet")
+    with ThreadPoolExecutor() as aside:
+        running = aside.submit(site.run)
+        try:
+            eventually(lambda: tries_for(site, PIM))
+        finally:
+            site.office.go_on = True
+        assert {letter.to for letter in running.result()} == {ODA, PIM}
+    assert site.status["mail"]["unsent"] == 0
+
+
+@pytest.mark.parametrize("silence", [HANG_UP, STALL])
+def test_a_letter_of_unknown_fate_is_sent_three_times_at_most(site, hasty, monkeypatch, silence):
+    site.office.replies[ODA] = [silence, LATER, "421 Closing", silence, silence, silence]
+    monkeypatch.setattr(smtp, "LONGEST_ANSWER", 0.5)
+    site.write(ODA, "sheet")
+    (notice,) = [letter for _ in range(6) for letter in site.run()]
+    assert (notice.to, "handed over 3 times" in notice) == (OWNER, True)
+    assert len(tries_for(site, ODA)) == 5
+
+    site.shell("retry")
+    assert site.run() == []
+    assert [letter.to for letter in site.run()] == [ODA]
+
+
+@pytest.mark.parametrize("readers", [[ODA], [ODA, PIM], [ODA, PIM, TELLER]])
+@pytest.mark.parametrize("refusal", ["554 5.7.0 Konto gesperrt", "550 Suspended, try again later", "550 5.4.5 Enough"])
+def test_a_refusal_of_the_whole_account_parks_nothing_however_it_is_worded(site, readers, refusal):
+    site.office.refusal = refusal
+    for reader in readers:
+        site.write(reader, "sheet")
+    with site.opened() as bot:
+        for _ in range(FEWEST_TRIES + 2):
+            with suppress(ServerTrouble):
+                run_once(bot)
+            site.ahead += DAY
+            assert site.status["mail"]["refused"] == 0
+    assert site.status["mail"]["unsent"] <= len(readers) + 1
+
+    site.office.refusal = None
+    assert {letter.to for letter in site.run() if letter.kind == "answer"} == set(readers)
+
+
+def test_refused_letters_are_parked_once_the_owners_notice_is_taken(site):
+    site.office.replies = {ODA: ["550 No"], PIM: ["550 No"]}
+    site.write(ODA, "sheet")
+    site.write(PIM, "sheet")
+    assert [letter.to for letter in site.run()] == [OWNER, OWNER]
+    assert site.status["mail"]["refused"] == 2
+
+
+def test_a_pause_set_by_a_clock_that_was_ahead_mutes_nobody(site):
+    site.office.replies[ODA] = [LATER]
+    site.write(ODA, "sheet")
+    site.run()
+    site.office.replies[ODA] = [LATER]
+    with site.opened() as bot:
+        sender, site.ahead = Sender(bot, lambda: False), 365 * DAY
+        sender.send_all()
+        site.ahead = 0
+        sender.send_all()
+    assert [letter.to for letter in site.collect()] == [ODA]
 
 
 def test_a_bounce_is_reported_once_and_never_answered(site):

@@ -13,7 +13,7 @@ from mailbot.transport import access, imap
 from mailbot.transport.imap import Bookmark, Mailbox
 from mailbot.transport.imap_session import Session
 from mailbot.transport.trouble import ServerTrouble
-from tests.transport.mails import LARGEST, mail, read
+from tests.transport.mails import LARGEST, batches, mail, read
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_each_mail_is_read_once_and_in_order(server, connect):
     bookmarks = {}
     with connect() as mailbox:
         assert read(mailbox, bookmarks) == [mail(1), mail(2)]
-        assert list(mailbox.new_mail(bookmarks, LARGEST)) == []
+        assert list(batches(mailbox, bookmarks, LARGEST)) == []
         server.append(mail(3))
         assert read(mailbox, bookmarks) == [mail(3)]
 
@@ -59,7 +59,7 @@ def test_arrival_is_the_servers_time(server, connect):
     with server.client() as client:
         client.append("INBOX", mail(1), msg_time=arrived)
     with connect() as mailbox:
-        assert next(mailbox.new_mail({}, LARGEST)).mails[0].arrived == arrived.timestamp()
+        assert next(batches(mailbox, {}, LARGEST)).mails[0].arrived == arrived.timestamp()
 
 
 @pytest.mark.parametrize(("limit", "value"), [("BATCH_MAILS", 3), ("BATCH_BYTES", 3 * len(mail(0)))])
@@ -67,13 +67,13 @@ def test_batches_are_bounded_and_count_down(server, connect, monkeypatch, limit,
     monkeypatch.setattr(imap, limit, value)
     server.append(*map(mail, range(7)))
     with connect() as mailbox:
-        assert [(len(batch.mails), batch.left) for batch in mailbox.new_mail({}, LARGEST)] == [(3, 4), (3, 1), (1, 0)]
+        assert [(len(batch.mails), batch.left) for batch in batches(mailbox, {}, LARGEST)] == [(3, 4), (3, 1), (1, 0)]
 
 
 def test_an_oversize_mail_is_cut_to_its_header(server, connect):
     server.append(mail(1), mail(2, "x" * 2000), mail(3))
     with connect() as mailbox:
-        mails = [fetched for batch in mailbox.new_mail({}, 1000) for fetched in batch.mails]
+        mails = [fetched for batch in batches(mailbox, {}, 1000) for fetched in batch.mails]
     assert [fetched.oversize for fetched in mails] == [False, True, False]
     assert mails[1].raw.strip() == mail(2, "").strip()
 
@@ -82,12 +82,12 @@ def test_mail_deleted_during_a_catch_up_is_passed_over(server, connect, monkeypa
     monkeypatch.setattr(imap, "BATCH_MAILS", 2)
     server.append(*map(mail, range(8)))
     with connect() as mailbox, server.client() as client:
-        batches = mailbox.new_mail({}, LARGEST)
-        next(batches)
+        coming = batches(mailbox, {}, LARGEST)
+        next(coming)
         client.select_folder("INBOX")
         client.delete_messages(client.search("ALL")[:3])
         client.expunge()
-        assert [fetched.raw for batch in batches for fetched in batch.mails][-5:] == list(map(mail, range(3, 8)))
+        assert [fetched.raw for batch in coming for fetched in batch.mails][-5:] == list(map(mail, range(3, 8)))
 
 
 @pytest.mark.parametrize("mails", [[], [mail(1)]])
@@ -108,7 +108,7 @@ def test_junk_comes_after_the_inbox(server, connect, folder, setting, is_read):
     server.append(mail(1), folder=folder)
     server.append(mail(2))
     with connect(junk_folder=setting) as mailbox:
-        found = [(batch.folder, batch.junk) for batch in mailbox.new_mail({}, LARGEST)]
+        found = [(batch.folder, batch.junk) for batch in batches(mailbox, {}, LARGEST)]
     assert found == [("INBOX", False)] + [(folder, True)] * is_read
 
 

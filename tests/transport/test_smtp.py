@@ -13,7 +13,7 @@ from aiosmtpd.smtp import AuthResult
 
 from mailbot.config import Smtp
 from mailbot.transport.smtp import Courier, Deferred, Rejected
-from mailbot.transport.trouble import ServerTrouble
+from mailbot.transport.trouble import LoginRefused, ServerTrouble
 from tests.servers.processes import HOST, free_port
 from tests.transport.mails import mail
 
@@ -105,6 +105,7 @@ def test_letters_arrive_as_written(relay, connect):
     [
         ("MAIL", "451 4.3.0 Busy", Deferred),
         ("RCPT", "450 4.2.0 Greylisted", Deferred),
+        ("DATA", "550 Unusual activity, try again later", Deferred),
         ("DATA", "452 4.3.1 Disk full", Deferred),
         ("RCPT", "550 5.1.1 <authentication@example.org>: User unknown in relay recipient table", Rejected),
         ("RCPT", "552 5.2.2 Mailbox is over quota", Rejected),
@@ -159,7 +160,7 @@ def test_logging_in(relay, connect, security, auth, secret, mechanism):
 
 @pytest.mark.parametrize("auth", ["password", "xoauth2"])
 def test_a_wrong_secret_is_not_repeated(connect, auth):
-    with pytest.raises(ServerTrouble, match=r"was refused \(535") as trouble, connect("tls", "hunter2", auth=auth):
+    with pytest.raises(LoginRefused, match=r"was refused \(535") as trouble, connect("tls", "hunter2", auth=auth):
         pass
     assert "hunter2" not in str(trouble.value)
 
