@@ -4,16 +4,23 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from engine import Mistake, RuleSet, rule_set
 from engine.names import fold, suggest
 from mailbot import config
-from mailbot.letters import notices
+from mailbot.letters import notices, queries
 from mailbot.letters.dispatch import Dispatch, slip_for
-from mailbot.letters.slips import NO_CONTEXT, Context, Slip
+from mailbot.letters.envelope import subject_of
+from mailbot.letters.slips import NO_CONTEXT, Context, ItemKind, Slip, about
 from mailbot.letters.subjects import Addressing
-from mailbot.letters.views import Kind, Letter
+from mailbot.letters.views import PUBLIC, Kind, Letter
 from mailbot.letters.wording import word
+from mailbot.play import pace
+from mailbot.play.alarm import Horizon
 from mailbot.play.cast import CharacterId, Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.events import Event, PersonLeft
@@ -32,6 +39,9 @@ class Directory:
         self.config = settings
         self.ids = {title: stored[title] for each in settings.chronicles if (title := fold(each.title)) in stored}
         self.settings = {self.ids[title]: each for each in settings.chronicles if (title := fold(each.title)) in stored}
+        # A provider may put the login in From, and replies then go there.
+        logins = (server.user.lower() for server in (settings.imap, settings.smtp) if server and server.user)
+        self.own = frozenset({settings.address, *(login for login in logins if "@" in login)})
         self.lists: dict[str, list[str]] = {}
         for id, chronicle in self.settings.items():
             self.lists.setdefault(chronicle.list, []).append(id)
@@ -40,9 +50,21 @@ class Directory:
         return next((self.ids[title] for title in map(fold, tags) if title in self.ids), None)
 
 
+class Prompt(NamedTuple):
+    """The mail in hand, as far as the letters that it causes need to know of it."""
+
+    digest: str = ""
+    message_id: str = ""
+    # Anyone could have sent it, so what it causes must not use up the day's letters.
+    unproven: bool = False
+    # It may be older than mail that has been handled already.
+    out_of_order: bool = False
+
+
 class Games:
     def __init__(self, directory: Directory, records: Records, now: float) -> None:
         self.directory, self.config, self.records, self.now = directory, directory.config, records, now
+        self.prompt = Prompt()
         self._games: dict[str, Game] = {}
 
     def __contains__(self, id: str) -> bool:
@@ -51,7 +73,7 @@ class Games:
 
     def __getitem__(self, id: str) -> "Game":
         if id not in self._games:
-            self._games[id] = Game(id, self.directory, self.records, self.now)
+            self._games[id] = Game(id, self)
         return self._games[id]
 
     def __iter__(self) -> Iterator["Game"]:
@@ -68,9 +90,42 @@ class Games:
     def of(self, address: str) -> list["Game"]:
         return [self[id] for id in self.records.chronicles.seats_of(address) if id in self]
 
-    def write(self, recipient: str, letter: Letter) -> None:
+    def attend(self, ids: Iterable[str], horizon: Horizon) -> None:
+        """Do what time has brought about in these, and let each sleep until there will be more."""
+        for id in ids:
+            wake = None
+            if id in self and not (game := self[id]).chronicle.present.halted:
+                wake = pace.attend(game.chronicle, game.settings.settle.total_seconds(), horizon)
+                game.write_letters()
+            self.records.chronicles.sleep(id, wake)
+
+    def add(self, slip: Slip, ordinal: int = 0) -> None:
+        """Every slip goes through here. `ordinal` tells one mail's posts apart."""
+        prompt, context = self.prompt, slip.context
+        slip.token = f"{prompt.digest} {ordinal}" if prompt.digest and slip.kind in PUBLIC else prompt.digest
+        slip.unproven = slip.unproven or (prompt.unproven and slip.kind not in (Kind.DRAFT, *PUBLIC))
+        slip.thread = prompt.message_id if slip.kind == Kind.ANSWER else ""
+        slip.context = replace(context, cause=prompt.digest) if context.turn or context.items else context
+        self.records.slips.add(slip)
+
+    def write(self, recipient: str, letter: Letter, topic: str = "") -> None:
         """A letter that belongs to no chronicle."""
-        self.records.slips.add(Slip(0, "", None, recipient, letter.kind, letter))
+        self.add(Slip(0, "", None, recipient, letter.kind, letter, topic=topic))
+
+    def report_lost_post(self, post: Outgoing, why: Phrase) -> None:
+        if what := self.tell_storytellers_of_lost_post(post, why):
+            log.warning("%s", word(what))
+            self.tell_owner(say("lost_post_subject"), what, why, say("storytellers_can_repost"))
+
+    def tell_storytellers_of_lost_post(self, post: Outgoing, why: Phrase) -> Phrase | None:
+        """Once for each post. Returns what they were told."""
+        if post.reported or post.chronicle not in self:
+            return None
+        self.records.outbox.change(post, reported=True, awaits_echo=False)
+        raw = self.records.outbox.kept_contents(post)
+        what = say("lost_post", subject=subject_of(raw) if raw else post.kind, list=post.recipient)
+        self[post.chronicle].tell_storytellers(queries.lost_post(what, why), about(ItemKind.LETTER, post.id))
+        return what
 
     def tell_owner(self, subject: Phrase, *text: Phrase | str) -> None:
         """Owners often play, so this must hold no subject or text of private mail."""
@@ -86,12 +141,16 @@ class Games:
 class Game:
     """One chronicle. What happens in it reaches nobody until `write_letters` is called."""
 
-    def __init__(self, id: str, directory: Directory, records: Records, now: float) -> None:
-        self.id, self.directory, self.records, self.now = id, directory, records, now
-        self.settings = directory.settings[id]
-        self.mail = Addressing(self.settings.title, self.settings.list, directory.config.address)
+    def __init__(self, id: str, games: Games) -> None:
+        self.id, self.games, self.directory, self.records = id, games, games.directory, games.records
+        self.settings = self.directory.settings[id]
+        self.mail = Addressing(self.settings.title, self.settings.list, games.config.address)
         self.events: list[Event] = []
         self._chronicle: Chronicle | None = None
+
+    @property
+    def now(self) -> float:
+        return self.games.now
 
     @cached_property
     def rules(self) -> RuleSet:
@@ -101,7 +160,7 @@ class Game:
     def chronicle(self) -> Chronicle:
         """Ask again after a trial has begun or been undone."""
         present = self.records.chronicles.open(self.id)
-        if self._chronicle is None or self._chronicle.present is not present:
+        if self._chronicle is None or self._chronicle.present is not present or self._chronicle.now != self.now:
             self._chronicle = Chronicle(self.id, present, self.rules, self.records.archive, self.events, self.now)
         return self._chronicle
 
@@ -121,8 +180,11 @@ class Game:
         """For all that has happened since the last call."""
         if not self.events:
             return
-        for slip in Dispatch(self.chronicle, self.mail, self._unconfirmed).slips(self.events):
-            self.records.slips.add(slip)
+        posts = count(1)
+        for slip in Dispatch(self.chronicle, self.mail, self._unconfirmed, self.games.prompt.unproven).slips(
+            self.events
+        ):
+            self.games.add(slip, next(posts) if slip.kind in PUBLIC else 0)
         for event in self.events:
             if isinstance(event, PersonLeft):
                 for address in event.person.addresses:
@@ -132,11 +194,18 @@ class Game:
 
     def send(self, person: Person, letter: Letter, context: Context = NO_CONTEXT) -> None:
         """A letter about mail, and not about something that happened in the game."""
-        self.records.slips.add(slip_for(self.id, person, letter, context))
+        self.games.add(slip_for(self.id, person, letter, context))
 
-    def tell_storytellers(self, letter: Letter) -> None:
+    def tell_storytellers(self, letter: Letter, context: Context = NO_CONTEXT) -> None:
         for storyteller in self.chronicle.cast.storytellers():
-            self.send(storyteller, letter)
+            self.send(storyteller, letter, context)
+
+    def go_on(self) -> bool:
+        """Handle the mail that was held up after a restore. Returns whether the chronicle was halted."""
+        halted, self.chronicle.present.halted = self.chronicle.present.halted, 0
+        if halted:
+            self.records.inbox.release_held_up()
+        return bool(halted)
 
     def cancel_letters(self, address: str, *kinds: Kind) -> None:
         self.records.slips.cancel(self.id, address, kinds)

@@ -12,10 +12,13 @@ from mailbot.letters.wording import spell_time
 from mailbot.play import drafting, slots
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.proposal import Proposal
+from mailbot.trust import routes
 
 
 def overview(games: Games, with_actions: bool) -> dict[str, Any]:
-    chronicles = {game.settings.title: _chronicle(game.chronicle, with_actions) for game in games}
+    chronicles = {
+        game.settings.title: _chronicle(game.chronicle, with_actions) | {"routes": _routes(game)} for game in games
+    }
     return {"chronicles": chronicles, "mail": games.records.tally()}
 
 
@@ -32,6 +35,13 @@ def _chronicle(chronicle: Chronicle, with_actions: bool) -> dict[str, Any]:
         "actions": _actions(chronicle) if with_actions else [],
         "drafts": [_draft(proposal) for turn in turns if (proposal := drafting.shown(chronicle, turn))],
     }
+
+
+def _routes(game: Game) -> dict[str, dict[str, bool]]:
+    addresses = [address for person in game.chronicle.cast.people.values() for address in person.addresses]
+    game.records.routes.prefetch(set(addresses))
+    ways = ((address, routes.proven_for(game.records, address, game.mail.list)) for address in addresses)
+    return {address: {"direct": direct, "list": listed} for address, (direct, listed) in ways}
 
 
 def _draft(proposal: Proposal) -> dict[str, Any]:

@@ -31,4 +31,7 @@ def status(config_path: Path, as_json: bool) -> None:
             click.echo("  Nobody is awaited.")
         if chronicle["paused"] or chronicle["deadline"]:
             click.echo("  Paused." if chronicle["paused"] else f"  Deadline: {chronicle['deadline']}.")
+        for way, words in (("list", "Posts"), ("direct", "Private mail")):
+            proven = [address for address, ways in chronicle["routes"].items() if ways[way]]
+            click.echo(f"  {words} proven by signature: {', '.join(proven) or 'from nobody'}.")
     click.echo("Mail: " + ", ".join(f"{count} {state}" for state, count in state["mail"].items()) + ".")

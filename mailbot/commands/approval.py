@@ -30,6 +30,8 @@ def approve(call: Call, anyway: bool = False) -> Said:
         raise Withheld(why)
     publish(call, turn, proposal)
     yield say("published", stamp=proposal.start, clock=call.scene.clock)
+    if not proposal.published and call.game.go_on():
+        yield say("held_mail_follows")
 
 
 def approve_anyway(call: Call) -> Said:

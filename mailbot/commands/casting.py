@@ -1,7 +1,6 @@
 """The storytellers' commands for the cast and its sheets."""
 
 from engine.sheets import Change
-from mailbot import holding
 from mailbot.commands.call import Call, split_name
 from mailbot.commands.command import Said
 from mailbot.config.values import address as read_address
@@ -11,6 +10,7 @@ from mailbot.play.cast import Character
 from mailbot.play.events import Notice
 from mailbot.play.phrases import Refusal, say
 from mailbot.play.slots import Lineup
+from mailbot.trust import holding
 
 
 def set_sheet(call: Call, name_and_rest: str, number: int) -> Said:
@@ -110,6 +110,6 @@ def address(call: Call, name: str, address: str) -> Said:
 
 def _personal(call: Call, typed: str) -> str:
     address = read_address(typed.rstrip("."))
-    if address == call.game.mail.bot or address in call.game.directory.lists:
+    if address in call.game.directory.own or address in call.game.directory.lists:
         raise Refusal("not_a_persons_address", address=address)
     return address

@@ -4,7 +4,19 @@ Each one's line of help is in `letters/phrases/`, under its usage.
 """
 
 from engine.names import find
-from mailbot.commands import approval, asking, casting, confirming, looking, pacing, past, playing, rulings, secrets
+from mailbot.commands import (
+    approval,
+    asking,
+    casting,
+    confirming,
+    looking,
+    pacing,
+    past,
+    playing,
+    reposting,
+    rulings,
+    secrets,
+)
 from mailbot.commands.call import Call
 from mailbot.commands.command import Command, Said, Trait, Who
 from mailbot.letters import status, subjects
@@ -54,6 +66,7 @@ CHAPTERS = {
         Command("not me", r"not ?me(?: (?P<number>\d{1,3}))?", ANYONE, confirming.not_me, REPLIES | PROTECTS),
         Command("fix 3: LINE", rf"fix:? ?(?:line )?#?(?P<number>\d{{1,3}}){_TEXT}", ANYONE, approval.fix,
                 REPLIES | FOR_TURN | JARGON),
+        Command("revoke", r"revoke(?: (?:all|my)?(?: ?keys)?)?", ANYONE, confirming.revoke, PROTECTS),
         Command("withdraw [NAME] [secret]", rf"withdraw(?::? {_NAME})??(?: (?P<which>secret|public))?", ANYONE,
                 playing.withdraw, PROTECTS | RULING),
         Command("standing [NAME]: ORDER", rf"standing(?: orders?)?(?: (?:for )?{_NAME})?{_TEXT}", ANYONE,
@@ -72,6 +85,7 @@ CHAPTERS = {
         Command("announce:", r"announce(?:ment)?(?: ?: ?|$)(?P<text>.*)", TELLERS, approval.announce, STORY),
         Command("draft", r"draft", TELLERS, approval.draft),
         Command("discard", r"discard", TELLERS, approval.discard),
+        Command("repost", r"re-?post", TELLERS, reposting.repost),
     ),
     "ruling": (
         Command("dc NAME difficulty 7 threshold 2",

@@ -1,8 +1,8 @@
-"""`confirm` and `not me`: accepting or voiding what the letter replied to describes."""
+"""`confirm` and `not me`: accepting or voiding what the letter replied to describes. And `revoke`."""
 
 from collections.abc import Sequence
 
-from mailbot import holding
+from mailbot.commands import casting
 from mailbot.commands.call import Call
 from mailbot.commands.command import Said
 from mailbot.letters import receipts
@@ -10,9 +10,11 @@ from mailbot.letters.slips import Item, ItemKind
 from mailbot.play import posting, requests, visibility
 from mailbot.play.actions import Action, ActionState, Proof
 from mailbot.play.cast import CharacterId
+from mailbot.play.events import Notice
 from mailbot.play.phrases import Refusal, say
 from mailbot.play.story import Narration
 from mailbot.store.rows import HeldPost, KeptFor, PostKind
+from mailbot.trust import holding, routes
 
 
 def confirm(call: Call, name: str | None) -> Said:
@@ -28,8 +30,7 @@ def confirm(call: Call, name: str | None) -> Said:
 def not_me(call: Call, number: int | None) -> Said:
     if said := [phrase for item in reversed(_described(call, number)) for phrase in _void(call, item)]:
         return said
-    resolved = [each for each in _own_actions(call, _described(call, number)) if each.state == ActionState.RESOLVED]
-    raise Refusal("too_late_to_void", stamp=resolved[0].stamp) if resolved else Refusal("nothing_to_void")
+    raise Refusal("nothing_to_void")
 
 
 def _described(call: Call, number: int | None) -> Sequence[Item]:
@@ -67,10 +68,11 @@ def _confirm(call: Call, item: Item, choice: str | None) -> Said:
                     yield from _move_to_open_turn(call, action)
         case ItemKind.HELD_POST if post := _newest(call, records.held_posts.get(item.id)):
             records.held_posts.close(post)
-            yield from _accept_story(call, post) if post.kind == PostKind.STORY else _accept_action(call, post, choice)
+            yield from _accept(call, post, choice)
         case ItemKind.KEPT_MAIL if (mail := records.kept_mail.get(item.id)).open and mail.reason == KeptFor.CONFIRMING:
             records.kept_mail.close(mail)
             call.confirmed.append(mail.id)
+            routes.vouch_for(records, mail.mail, call.game.mail.list)
             yield say("confirmed")
 
 
@@ -82,7 +84,9 @@ def _void(call: Call, item: Item) -> Said:
                 yield from _void_action(call, action)
         case ItemKind.HELD_POST if (post := records.held_posts.get(item.id)).open:
             records.held_posts.close(post)
-            yield say("voided")
+            if post.key:
+                holding.revoke(call.game, call.person, records.keys.get(post.key))
+            yield say("key_is_cancelled") if post.key else say("voided")
         case ItemKind.KEPT_MAIL if (mail := records.kept_mail.get(item.id)).open:
             records.kept_mail.close(mail)
             yield from [say("voided")] * (mail.reason != KeptFor.MENDING or len(call.origin.context.items) == 1)
@@ -91,6 +95,8 @@ def _void(call: Call, item: Item) -> Said:
 
 
 def _void_action(call: Call, action: Action) -> Said:
+    if action.state == ActionState.RESOLVED:
+        yield from _disown(call, action)
     if action.state in (ActionState.VOID, ActionState.RESOLVED):
         return
     replaced = action.state == ActionState.REPLACED
@@ -103,6 +109,37 @@ def _void_action(call: Call, action: Action) -> Said:
         call.answer.cards.append(receipts.describe(call.chronicle, restored, call.person))
         call.described += [restored.id] * (restored.author == call.person.id)
         yield say("earlier_one_stands")
+
+
+def _disown(call: Call, action: Action) -> Said:
+    """It has been played, so it is for the storytellers to take it back."""
+    chronicle = call.chronicle
+    if reopened := posting.disown(chronicle, action):
+        turn, real = reopened
+        what, instead = posting.describe(chronicle, action), say("real_one_is_back") if real else say("no_earlier_one")
+        text = say("disowned", who=chronicle.cast.title_of(call.person), action=what, instead=instead)
+        chronicle.emit(Notice(chronicle.cast.storytellers(), say("disowned_subject"), text))
+        call.drafts_wanted.add(turn.id)
+        yield say("sent_for_retcon", action=what)
+
+
+def _accept(call: Call, post: HeldPost, choice: str | None) -> Said:
+    if post.key:
+        return _accept_address(call, post)
+    routes.vouch_for(call.game.records, post.mail, call.game.mail.list)
+    return _accept_story(call, post) if post.kind == PostKind.STORY else _accept_action(call, post, choice)
+
+
+def _accept_address(call: Call, post: HeldPost) -> Said:
+    """Its mail is handled again, now as this person's own."""
+    records, address = call.game.records, post.sender
+    others = records.held_posts.waiting(call.game.id, PostKind.STRAY, sender=address)
+    own = [post, *(each for each in others if records.keys.get(each.key or 0).person == call.person.id)]
+    records.held_posts.close(*own)
+    if address not in call.person.addresses:
+        yield from casting.address(call, "me", address)
+    records.inbox.handle_again([each.mail for each in own])
+    yield say("its_mail_is_run")
 
 
 def _newest(call: Call, post: HeldPost) -> HeldPost | None:
@@ -133,7 +170,9 @@ def _accept_action(call: Call, post: HeldPost, choice: str | None) -> Said:
     from_this_turn = not post.stamp and post.turn == chronicle.scene_of(character).turn.id
     if not (post.stamp or from_this_turn):
         raise Refusal("held_for_a_turn_that_is_over", clock=action.stamp)
-    if not from_this_turn and any(rival.mail > post.mail for rival in posting.rivals(chronicle, action)):
+    if not from_this_turn and holding.has_newer(
+        call.game, action, posting.rivals(chronicle, action), call.game.records.inbox.get(post.mail).junk
+    ):
         return [say("newer_action_stands", name=character.name)]
     return _declare(call, action)
 
@@ -158,3 +197,10 @@ def _declare(call: Call, action: Action) -> Said:
         if action.state == ActionState.STANDS
         else say("action_too_late", action=what)
     )
+
+
+def revoke(call: Call) -> Said:
+    call.person.generation += 1
+    call.game.records.keys.revoke_all(call.game.id, call.person.id)
+    call.drafts_wanted |= {turn.id for turn in call.chronicle.turns() if turn.draft and call.person.storyteller}
+    yield say("keys_revoked")

@@ -1,10 +1,11 @@
 """A mail of commands is done whole or not at all. It runs on a working copy, which stands only if every line is right.
 
 Otherwise its questions are answered, whatever protects its sender is done, and the rest is kept: for `fix` if a line
-is wrong, for `confirm` if it has no key, or for `approve` if its announcement may hold something private.
+is wrong, for `confirm` if it is not proven, or for `approve` if its announcement may hold something private.
 """
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from msgspec.structs import replace as amend
 
@@ -17,9 +18,9 @@ from mailbot.commands.script import Script
 from mailbot.games import Game
 from mailbot.letters import answers, queries
 from mailbot.letters.answers import Answer, Fate, Result
-from mailbot.letters.slips import Context, Item, ItemKind
+from mailbot.letters.slips import NO_CONTEXT, Context, Item, ItemKind
 from mailbot.letters.views import Letter
-from mailbot.play.phrases import Refusal, say
+from mailbot.play.phrases import Phrase, Refusal, say
 from mailbot.store.rows import KeptFor, Line
 
 
@@ -35,16 +36,21 @@ class Reply:
     confirmed: list[int] = field(default_factory=list)
 
 
-def obey(game: Game, origin: Origin, script: Script, proven: bool = True) -> list[Reply]:
+class _Trust(NamedTuple):
+    # Why the mail has to be confirmed before it changes anything.
+    doubt: Phrase | None = None
+    # It holds the key of a request to confirm, so its `confirm` or `not me` counts whatever the doubt.
+    answers_request: bool = False
+
+
+def obey(
+    game: Game, origin: Origin, script: Script, doubt: Phrase | None = None, answers_request: bool = False
+) -> list[Reply]:
     """Letters to other people are written here. Drafts are left as events, to follow the answer."""
-    try:
-        reply = _obey(game, keeping.with_kept(game, Mail(origin, script.lines)), origin.context, proven)
-    except Refusal as refusal:
-        whole = Result(1, "\n".join(line.text for line in script.lines), Fate.WRONG, [refusal.phrase])
-        reply = Reply(Answer([whole]), origin.context)
+    reply = _obey(game, Mail(origin, script.lines), origin.context, _Trust(doubt, answers_request))
     reply.answer.skipped = script.skipped
     reply.context = amend(reply.context, misses=0 if script.has_commands else origin.context.misses + 1)
-    confirmed = [_obey(game, keeping.confirmed(game, id), origin.context, True) for id in reply.confirmed]
+    confirmed = [_obey(game, keeping.confirmed(game, id), origin.context, _Trust()) for id in reply.confirmed]
     # "Confirmed" alone is not worth a letter of its own.
     return confirmed if confirmed and len(script.lines) == 1 and not script.skipped else [reply, *confirmed]
 
@@ -59,13 +65,19 @@ def send(game: Game, person: int, replies: list[Reply]) -> None:
     game.write_letters()
 
 
-def _obey(game: Game, mail: Mail, replied_to: Context, proven: bool) -> Reply:
+def _obey(game: Game, own: Mail, replied_to: Context, trust: _Trust) -> Reply:
+    try:
+        mail = keeping.with_kept(game, own)
+    except Refusal as refusal:
+        whole = Result(1, "\n".join(line.text for line in own.lines), Fate.WRONG, [refusal.phrase])
+        return Reply(Answer([whole]), replied_to)
     steps = keeping.steps_of(game, mail)
     if all(step.has(Trait.READS) for step in steps) and not mail.source:
         run = Run.through(game, mail, steps)
         return _refused(run, replied_to) if run.call.answer.wrong else _done(run)
     # With no key, there is no letter for `approve` or `confirm` to act on.
-    proven = proven or all(step.has(Trait.READS | Trait.REPLIES) for step in steps)
+    harmless = replied_to == NO_CONTEXT and all(step.has(Trait.READS | Trait.REPLIES) for step in steps)
+    proven = harmless or not trust.doubt
     last_page = game.records.pages.last_id()
     with game.trial() as undo:
         run = Run.through(game, mail, steps)
@@ -75,7 +87,9 @@ def _obey(game: Game, mail: Mail, replied_to: Context, proven: bool) -> Reply:
             keeping.settle(game, mail, run.call.answer, run.changes_anything, run.announces)
             return _done(run)
         undo()
-    return _held_back(game, mail._replace(lines=run.lines), run, replied_to, proven, preview)
+    return _held_back(
+        game, own, mail._replace(lines=run.lines), run, replied_to, _Trust() if proven else trust, preview
+    )
 
 
 def _done(run: Run) -> Reply:
@@ -88,9 +102,10 @@ def _done(run: Run) -> Reply:
 
 
 def _held_back(
-    game: Game, mail: Mail, tried: Run, replied_to: Context, proven: bool, preview: previews.Preview | None
+    game: Game, own: Mail, mail: Mail, tried: Run, replied_to: Context, trust: _Trust, preview: previews.Preview | None
 ) -> Reply:
-    run = Run.through(game, mail, tried.spared(proven))
+    """`own` is the mail as it came, and `mail` is that with any kept one that it goes on from."""
+    run = Run.through(game, mail, tried.spared(not trust.doubt, trust.answers_request))
     answer = run.call.answer
     answer.results = [result for result in answer.results if result.fate is Fate.DONE]
     reply, done = _done(run), {result.number for result in answer.results}
@@ -100,7 +115,7 @@ def _held_back(
         joins = keeping.joins(keeping.steps_of(game, mail))
         answer.results += [_unmended(result, joins.get(result.number)) for result in rest]
         # Whoever mends a mail that had no key owns all of it, and so has to see all of it.
-        answer.cards += [] if proven else answers.in_full(rest)
+        answer.cards += answers.in_full(rest) if trust.doubt else []
         answer.kept = not all(step.has(Trait.REPLIES) for step in keeping.steps_of(game, mail))
         return _refused(run, replied_to, keeping.keep(game, mail, KeptFor.MENDING))
     if preview:
@@ -108,8 +123,10 @@ def _held_back(
         keeping.settle(game, mail, answer, changes=False, announces=True)
         kept, words = keeping.keep(game, mail, KeptFor.PREVIEW, preview.digest), "\n".join(x.text for x in mail.lines)
         return replace(reply, context=Context(items=(kept,), own_words=words), then=preview.letter)
-    context = amend(reply.context, items=(keeping.keep(game, mail, KeptFor.CONFIRMING),))
-    return Reply(answer, context, queries.please_confirm(say("commands_without_key"), *answers.unproven(rest)))
+    if not (rest and trust.doubt):
+        return reply
+    context = amend(reply.context, items=(keeping.keep(game, own if mail.source else mail, KeptFor.CONFIRMING),))
+    return replace(reply, context=context, then=queries.please_confirm(trust.doubt, *answers.unproven(rest)))
 
 
 def _unmended(result: Result, continues: int | None) -> Result:

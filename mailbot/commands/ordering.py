@@ -16,10 +16,22 @@ def in_running_order(steps: list[Step], cast: list[Character]) -> tuple[list[Ste
     own, waited = [each for each in steps if not each.line.waited], [each for each in steps if each.line.waited]
     ordered: list[Step] = []
     part_of: dict[int, int] = {}
-    for section in _sections(own):
+    for section in _sections(_without_repeated_questions(own, part_of)):
         ordered += _join_acts(_around_approval(section, part_of), cast, part_of)
     after = next((at + 1 for at, step in enumerate(ordered) if step.approves), len(ordered))
     return [*ordered[:after], *waited, *ordered[after:]], part_of
+
+
+def _without_repeated_questions(steps: list[Step], part_of: dict[int, int]) -> list[Step]:
+    """Each is answered once, where it was last asked."""
+    questions = {
+        step.number: (step.command, fold(str(step.arguments)))
+        for step in steps
+        if step.has(Trait.READS) and not step.fault
+    }
+    last = {question: number for number, question in questions.items()}
+    part_of |= {number: last[question] for number, question in questions.items() if last[question] != number}
+    return [step for step in steps if step.number not in part_of]
 
 
 def _sections(steps: list[Step]) -> Iterator[list[Step]]:

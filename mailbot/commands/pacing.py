@@ -59,6 +59,9 @@ def pause(call: Call) -> Said:
 
 
 def resume(call: Call) -> Said:
+    if call.game.go_on():
+        yield say("held_mail_follows")
+        return
     call.chronicle.emit(call.scene.resume(call.game.now))
     for each in call.chronicle.turns():
         each.restart_nudges(call.game.now)

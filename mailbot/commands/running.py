@@ -49,7 +49,7 @@ class Run:
     def announces(self) -> bool:
         return any(isinstance(event, Announcement) for event in self.call.game.events)
 
-    def spared(self, proven: bool) -> list[Step]:
+    def spared(self, proven: bool, answers_request: bool) -> list[Step]:
         """Those that are done even if the mail is not. A storyteller's `withdraw` or `confirm` may be a ruling."""
         call = self.call
         storyteller = call.chronicle.cast.people[call.origin.person].storyteller
@@ -58,7 +58,7 @@ class Run:
             rules = (
                 storyteller and step.has(Trait.RULING) and (call.origin.context.digest or not step.has(Trait.REPLIES))
             )
-            return proven and step.has(Trait.PROTECTS) and not rules
+            return (proven or (answers_request and step.has(Trait.REPLIES))) and step.has(Trait.PROTECTS) and not rules
 
         return [step for step in self._done() if step.has(Trait.READS) or protects(step)]
 
@@ -68,6 +68,8 @@ class Run:
         call.answer.dropped += [event.what for event in call.game.events if isinstance(event, Dropped)]
         casting.welcome_newcomers(chronicle)
         call.game.write_letters()
+        for id in call.drafts_wanted if not call.before else ():  # A player has disowned an action.
+            drafting.issue(chronicle, chronicle.retcons[id])
         for turn in chronicle.turns() if call.before else ():
             before = call.before.get(turn.id)
             changed = before is not None and before.detail != propose(chronicle, turn).detail
@@ -89,7 +91,7 @@ class Run:
         self._work_through(deque(ordered))
         fates = {result.number: result.fate for result in self.call.answer.results}
         for step in steps:
-            if first := part_of.get(step.number):
+            if (first := part_of.get(step.number)) and not step.has(Trait.READS):
                 self._report(step, Fate.DONE if fates[first] is Fate.DONE else Fate.WAITS, say("part_of", number=first))
 
     def _work_through(self, queue: deque[Step]) -> None:

@@ -20,6 +20,7 @@ from mailbot.store.rows import Line, Query
 
 MOST_COMMANDS = Limit(200, "commands")
 _LONGEST_COMMAND = 2000
+_APPROVALS = approval.approve, approval.approve_anyway
 _LABELLED = re.compile(r"[^\s:]+(?: [^\s:]+)?:")
 _FIX = re.compile(r"(?i)\W{0,3}fix:? ?(?:line )?#?\d{1,3} ?[:：]\s*")
 
@@ -29,6 +30,7 @@ class Script(NamedTuple):
     # Those that were taken for a greeting or a signature.
     skipped: list[str]
     has_commands: bool
+    approves: bool
 
 
 def read_script(chronicle: Chronicle, person: Person, text: str, below: str = "", inline: Sequence[str] = ()) -> Script:
@@ -37,7 +39,8 @@ def read_script(chronicle: Chronicle, person: Person, text: str, below: str = ""
     reader.read()
     reader.read_below(below, inline)
     lines = [Line(each.text, each.query) for each in reader.commands]
-    return Script(lines, reader.skipped, any(each.command for each in reader.commands))
+    handlers = {each.command.run for each in reader.commands if each.command}
+    return Script(lines, reader.skipped, bool(handlers), not handlers.isdisjoint(_APPROVALS))
 
 
 def _is_more_prose(before: str, line: str) -> bool:
@@ -209,7 +212,7 @@ class _Reader:
         """`lines` begins with the command's own. It takes all the rest, but for a last line `approve`."""
         for at in [at for at, line in enumerate(lines) if line and at][-3:]:
             last = self._recognise(lines[at])
-            approves = last.command is not None and last.command.run in (approval.approve, approval.approve_anyway)
+            approves = last.command is not None and last.command.run in _APPROVALS
             alone = lines[at][0].isalpha() and not mid_sentence(lines[at - 1], lines[at])
             if approves and alone and courtesy.is_signature(lines, at + 1):
                 self._add(last, "")

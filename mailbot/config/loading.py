@@ -51,6 +51,7 @@ def parse_config(text: str, path: Path) -> Config:
         "address": values.address,
         "owner": values.address,
         "database": partial(values.database, folder),
+        "resolver": values.resolver,
         "imap": partial(_server, Imap, folder),
         "smtp": partial(_server, Smtp, folder),
         "listen": partial(build, Listen, readers={"host": values.host}),

@@ -19,6 +19,7 @@ S = TypeVar("S", bound=msgspec.Struct)
 EXAMPLES = {
     "address": 'address = "bot@example.org"',
     "owner": 'owner = "you@example.org"',
+    "resolver": 'resolver = "127.0.0.1:53"',
     "smtp": "a section headed [smtp]",
     "chronicle": "a section headed [[chronicle]], in double brackets",
     "character": "a section headed [[chronicle.character]], in double brackets",
@@ -51,7 +52,9 @@ _ADVICE = {
     "ssl": 'Write security = "tls", "starttls" or "none".',
     "tls": 'Write security = "tls", "starttls" or "none".',
     "username": "Did you mean user?",
-} | dict.fromkeys(("address", "owner", "database"), "It belongs at the top of the file, above every [section].")
+} | dict.fromkeys(
+    ("address", "owner", "database", "resolver"), "It belongs at the top of the file, above every [section]."
+)
 
 
 @contextmanager

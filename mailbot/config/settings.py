@@ -67,6 +67,7 @@ class Config(Struct, frozen=True, kw_only=True):
     address: str
     owner: str
     database: str  # an SQLAlchemy URL
+    resolver: str | None = None  # HOST:PORT
     imap: Imap | None = None
     smtp: Smtp
     listen: Listen | None = None

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -50,6 +51,14 @@ def host(value: object) -> str:
     if not _HOST.fullmatch(typed := text(value)):
         raise Mistake("Write the bare name or IP address, such as mail.example.org. The port has a key of its own.")
     return typed
+
+
+def resolver(value: object) -> str:
+    name, _, port = (typed := text(value)).rpartition(":")
+    with suppress(ValueError):
+        if ipaddress.ip_address(name.strip("[]")) and 0 < int(port) < 65536:
+            return typed
+    raise Mistake('Write the IP address of a DNS server and its port, such as "127.0.0.1:53" or "[::1]:53".')
 
 
 def is_loopback(name: str) -> bool:

@@ -1,13 +1,12 @@
-"""Mail to the bot alone: a secret action, or commands. It is proven only by a key."""
+"""Mail to the bot alone: a secret action, or commands. A key proves either, and a signature the first."""
 
 from msgspec.structs import replace
 
-from mailbot import holding
 from mailbot.commands import obeying
 from mailbot.commands.call import Origin
 from mailbot.commands.script import read_script
 from mailbot.games import Game, Games
-from mailbot.intake import proof, replies
+from mailbot.intake import proof, replies, restoring
 from mailbot.intake.subjects import check_orders, explain, has_orders, read_claim
 from mailbot.letters import notices
 from mailbot.letters.slips import NO_CONTEXT, Context, ItemKind, TurnRef
@@ -19,6 +18,8 @@ from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import say
 from mailbot.reading import KEY, Mail
 from mailbot.store.rows import Arrival, Key
+from mailbot.trust import holding
+from mailbot.trust.routes import Standing
 
 # The owner reads fates, and may be a player: they tell no secret action from a `status`.
 _HANDLED, _HELD = "Private mail, handled.", "Private mail, held until its sender confirms it."
@@ -27,13 +28,17 @@ _MOST_MISSES = 3
 _OVER = 0
 
 
-def handle(games: Games, arrival: Arrival, mail: Mail, exposed: set[str]) -> str:
+def handle(games: Games, arrival: Arrival, mail: Mail, standing: Standing, exposed: set[str]) -> str:
     """`exposed` is the keys that this very mail has got revoked. Returns the mail's fate."""
     author = mail.author or ""
-    key = next(iter(games.records.keys.find([mail.key])), None) if mail.key else None
+    key = next(iter(proof.find_keys(games, [mail.key], author)), None) if mail.key else None
+    if not (key or standing.signed) or standing.doubt:
+        games.prompt = games.prompt._replace(unproven=True)
     holder = proof.holder(games, key) if key else None
     if key and not (holder and author in holder[1].addresses):
-        proof.report_stray(games, key, author)
+        games.prompt = games.prompt._replace(unproven=True)
+        if holder and not key.revoked and proof.take_stray(*holder, key, mail, arrival.id):
+            return "Private mail with a key, from an address that is not at its table. The key's owner is asked."
         key = None
     if not (own := games.of(author)):
         return "From an address that is at no table, so not answered."
@@ -42,8 +47,12 @@ def handle(games: Games, arrival: Arrival, mail: Mail, exposed: set[str]) -> str
     if game is None or person is None:
         _ask_which(games, author, own)
         return "Private mail for no clear chronicle. Its sender is asked which."
-    valid = key if key and (not key.revoked or key.key in exposed) else None
-    fate = _take(game, person, arrival, mail, valid, bool(exposed))
+    restoring.check_not_halted(game, key)
+    if key and key.revoked and key.key not in exposed:
+        key, games.prompt = None, games.prompt._replace(unproven=not standing.signed)
+    if arrival.junk and games.records.inbox.has_newer(arrival, author):
+        standing = Standing(doubt=say("old_mail_in_junk"))
+    fate = _take(game, person, arrival, mail, key, standing, bool(exposed))
     game.write_letters()
     return fate
 
@@ -60,7 +69,9 @@ def _ask_which(games: Games, author: str, own: list[Game]) -> None:
     games.write(person.address if person else author, letter)
 
 
-def _take(game: Game, person: Person, arrival: Arrival, mail: Mail, key: Key | None, exposed: bool) -> str:
+def _take(
+    game: Game, person: Person, arrival: Arrival, mail: Mail, key: Key | None, standing: Standing, exposed: bool
+) -> str:
     chronicle, subject = game.chronicle, mail.subject
     claim = read_claim(chronicle, person, subject)
     if not subject.reply and subject.character and (claim.stamp or claim.character):
@@ -68,9 +79,12 @@ def _take(game: Game, person: Person, arrival: Arrival, mail: Mail, key: Key | N
         if not (claim.stamp and claim.character):
             explain(game, person, mail, claim, arrival.id, secret=True)
             return _HANDLED
-        proven = Proof.KEY if key else Proof.NONE
-        action = posting.compose(chronicle, person, claim.character, mail.text, proven, arrival.id, claim.stamp, True)
-        return _HANDLED if holding.take_action(game, person, action, say("secret_without_key")) else _HELD
+        shown = (
+            Proof.NONE if standing.doubt else Proof.KEY if key else Proof.SIGNATURE if standing.signed else Proof.NONE
+        )
+        action = posting.compose(chronicle, person, claim.character, mail.text, shown, arrival.id, claim.stamp, True)
+        entered = holding.take_action(game, person, action, standing.doubt or say("secret_without_key"))
+        return _HANDLED if entered else _HELD
     if exposed:
         return "Private mail that showed a key to others. The key is revoked, and no command was run."
     # People who are used to list servers put `help` in the subject.
@@ -81,10 +95,14 @@ def _take(game: Game, person: Person, arrival: Arrival, mail: Mail, key: Key | N
         return _HANDLED
     if key and key.context.misses >= _MOST_MISSES and not script.has_commands:
         return "Private mail with no command, again and again. It may be a robot's, so it is not answered."
+    if not (key or standing.doubt) and script.approves and restoring.is_forgotten(game, person, mail.key):
+        restoring.halt(game, person, text)
+        return "An approval that cannot be played again after a restore. The storytellers are asked."
     origin = Origin(person.id, _context_of(chronicle, key) if key else NO_CONTEXT, arrival.id, mail.keys)
-    answered = obeying.obey(game, origin, script, proven=key is not None)
+    doubt = standing.doubt if key else say("commands_without_key")
+    answered = obeying.obey(game, origin, script, doubt, answers_request=key is not None and key.kind == Kind.CONFIRM)
     obeying.send(game, origin.person, answered)
-    return _HELD if not key and any(reply.then for reply in answered) else _HANDLED
+    return _HELD if doubt and any(reply.then for reply in answered) else _HANDLED
 
 
 def _context_of(chronicle: Chronicle, key: Key) -> Context:

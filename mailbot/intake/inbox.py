@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from typing import NamedTuple
 
-from mailbot.games import Directory, Games
+from mailbot.games import Directory, Games, Prompt
 from mailbot.intake import parking
 from mailbot.intake.faults import describe_fault, fault_in
 from mailbot.intake.screening import Screen
+from mailbot.intake.signatures import check_batch
 from mailbot.reading import Mail, Refused, read_mail
+from mailbot.reading.dkim import FindKey
 from mailbot.reading.limits import SIZE
 from mailbot.store.database import Database
 from mailbot.store.rows import Arrival
@@ -29,8 +32,8 @@ class Opened(NamedTuple):
 
 
 class Intake:
-    def __init__(self, database: Database, directory: Directory, clock: Callable[[], float]) -> None:
-        self.database, self.directory, self.clock = database, directory, clock
+    def __init__(self, database: Database, directory: Directory, clock: Callable[[], float], find_key: FindKey) -> None:
+        self.database, self.directory, self.clock, self.find_key = database, directory, clock, find_key
         # What the mail in hand had for `tries` before this process, which has not died of it, marked it.
         self._tries_before: dict[int, int] = {}
 
@@ -81,15 +84,21 @@ class Intake:
                 self._park(batch[0].arrival, describe_fault(fault))
 
     def _commit(self, batch: list[Opened]) -> None:
-        mails = [opened.mail() for opened in batch]
+        mails = [(opened.arrival, opened.raw, opened.mail()) for opened in batch]
+        check_batch(self.database, self.directory, mails, self.find_key)
         with self.games() as games:
-            screen = Screen(games, mails)
-            for opened, mail in zip(batch, mails, strict=True):
-                screen.handle(opened.arrival, opened.raw, mail)
+            screen = Screen(games, [(arrival, mail) for arrival, _, mail in mails])
+            for arrival, raw, mail in mails:
+                # A copy, since the batch is tried again if a later mail fails.
+                screen.handle(copy(arrival), raw, mail)
+                if games.records.inbox.has_requeued:  # That is older, and goes before the rest.
+                    return
 
     def _refuse(self, opened: Opened, refusal: Refused) -> None:
         def park_and_explain() -> None:
             with self.games() as games:
+                # A notice of a stranger's mail must not use up the day's letters.
+                games.prompt = Prompt(unproven=not games.of(refusal.author or ""))
                 parking.explain_refusal(games, opened.raw, refusal)
                 parking.park(games, opened.arrival, refusal.reason)
 

@@ -1,41 +1,44 @@
 """Mail that went to a list. It is taken on its author's address, and can only declare an action or propose a story."""
 
-from mailbot import holding
 from mailbot.games import Game, Games
-from mailbot.intake import replies
+from mailbot.intake import replies, restoring
 from mailbot.intake.subjects import check_orders, explain, has_orders, read_claim
 from mailbot.play import posting
 from mailbot.play.actions import Proof
 from mailbot.play.phrases import Phrase, say
 from mailbot.reading import Mail
 from mailbot.store.rows import Arrival
+from mailbot.trust import holding
+from mailbot.trust.routes import Standing
 
 _DISCUSSION = "Discussion."
 
 
-def handle(games: Games, arrival: Arrival, mail: Mail) -> str:
+def handle(games: Games, arrival: Arrival, mail: Mail, standing: Standing) -> str:
     """Returns the mail's fate."""
     game, astray = _game_for(games, mail)
     if game is None:
         return "A post for no chronicle in the config."
-    fate = _take(game, arrival, mail, astray)
+    restoring.check_not_halted(game, None)
+    fate = _take(game, arrival, mail, astray, standing)
     game.write_letters()
     return fate
 
 
-def _take(game: Game, arrival: Arrival, mail: Mail, astray: Phrase | None) -> str:
+def _take(game: Game, arrival: Arrival, mail: Mail, astray: Phrase | None, standing: Standing) -> str:
     chronicle, subject = game.chronicle, mail.subject
     person = chronicle.cast.person_at(mail.author)
     claim = read_claim(chronicle, person, subject)
     if person is None:
         if subject.reply or astray or not (subject.character and claim.stamp):
             return "Discussion, from an address that is not at the table."
+        game.games.prompt = game.games.prompt._replace(unproven=True)
         holding.report_stranger(game, mail.author or "", subject.character, claim.stamp, mail.text, arrival.id)
         return "An action from an unknown address. The storytellers are told once."
     if subject.reply or not (claim.stamp or claim.character):
         return replies.consider(game, person, mail, claim, arrival.id) if not astray else _DISCUSSION
     check_orders(chronicle.rules, mail.text)
-    doubt = say("landed_in_junk") if arrival.junk else holding.verification(game)
+    doubt = say("landed_in_junk") if arrival.junk else standing.doubt or holding.verification(game)
     if claim.stamp and claim.character and not astray:
         action = posting.compose(chronicle, person, claim.character, mail.text, Proof.LIST, arrival.id, claim.stamp)
         entered = holding.take_action(game, person, action, doubt)

@@ -1,14 +1,18 @@
-"""Keys: being able to read a person's mail is the only proof of being that person."""
+"""Keys: being able to read a person's mail is proof of being that person."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from mailbot.games import Game, Games
-from mailbot.letters import notices
-from mailbot.play import drafting
+from mailbot.intake import restoring
+from mailbot.letters import notices, queries
+from mailbot.letters.slips import ItemKind, about
 from mailbot.play.cast import Person
 from mailbot.play.phrases import say
 from mailbot.reading import Mail
-from mailbot.store.rows import Key
+from mailbot.store.rows import HeldPost, Key, PostKind
+from mailbot.trust import holding
+
+_MOST_RECOVERED = 10
 
 
 def is_listed(games: Games, mail: Mail) -> bool:
@@ -24,40 +28,50 @@ def holder(games: Games, key: Key) -> tuple[Game, Person] | None:
     return (game, person) if person else None
 
 
-def revoke_exposed(games: Games, typed: Iterable[str], mail: Mail | None) -> set[str]:
+def find_keys(games: Games, typed: Sequence[str], author: str | None) -> list[Key]:
+    """Those that were sent after the backup that the bot now runs on are put back first, if they are the author's."""
+    known = {key.key: key for key in games.records.keys.find(typed)}
+    for key in typed[:_MOST_RECOVERED]:
+        owner = None if key in known else restoring.owner_of(games, key, author)
+        if owner and not owner[0].chronicle.present.halted and (recovered := restoring.recover(games, *owner, key)):
+            known[key] = recovered
+    return list(known.values())
+
+
+def revoke_exposed(games: Games, typed: Sequence[str], mail: Mail | None) -> set[str]:
     """Revoke each key that this mail showed to the list or to a third person. Returns those revoked just now."""
-    revoked = set()
+    revoked: set[str] = set()
     told = set()
-    for key in games.records.keys.find(typed):
+    if mail and not is_listed(games, mail) and mail.recipients <= games.directory.own:
+        return revoked
+    for key in find_keys(games, typed, mail.author if mail else None):
         if key.revoked or not (held := holder(games, key)):
             continue
         game, person = held
         trusted = {address for each in (person, *game.chronicle.cast.storytellers()) for address in each.addresses}
-        if mail and not is_listed(games, mail) and mail.recipients <= {games.config.address, *trusted}:
+        if mail and not is_listed(games, mail) and mail.recipients <= games.directory.own | trusted:
             continue
-        games.records.keys.change(key, revoked=True)
-        revoked.add(key.key)
         if (game.id, person.id) not in told:
             told.add((game.id, person.id))
             game.send(person, notices.plain(say("key_cancelled_subject"), say("key_cancelled"), say("send_it_again")))
-        if person.storyteller:
-            _replace_draft(game, person, key)
+        holding.revoke(game, person, key)
+        game.write_letters()
+        revoked.add(key.key)
     return revoked
 
 
-def _replace_draft(game: Game, storyteller: Person, key: Key) -> None:
-    for turn in game.chronicle.turns():
-        if turn.draft and turn.draft.digest == key.context.digest:
-            drafting.send_to(game.chronicle, turn, storyteller)
-    game.write_letters()
-
-
-def report_stray(games: Games, key: Key, address: str) -> None:
-    """Its holder may have answered from a second address, and would otherwise wait in vain."""
-    if key.strayed or not (held := holder(games, key)):
-        return
-    game, person = held
-    games.records.keys.change(key, strayed=True)
-    cure = say("add_it_yourself", address=address) if person.storyteller else say("ask_to_add_it")
-    text = say("stray_reply", address=address), say("if_it_is_yours", first=person.address, cure=cure)
-    game.send(person, notices.plain(say("stray_subject"), *text))
+def take_stray(game: Game, owner: Person, key: Key, mail: Mail, number: int) -> bool:
+    """A key has come from an address that is not its owner's. Returns whether the mail is held for them to confirm."""
+    address, cast = mail.author or "", game.chronicle.cast
+    if member := cast.person_at(address):
+        text = say("key_in_other_hands", who=cast.title_of(member)), say("what_else_they_saw")
+        game.send(owner, notices.plain(say("key_cancelled_subject"), *text))
+        holding.revoke(game, owner, key)
+        game.write_letters()
+        return False
+    post = HeldPost(0, game.id, PostKind.STRAY, address, number, mail.top, key=key.id)
+    held = game.records.held_posts.hold(post)
+    # They are asked once. Any more mail from there with this key waits with the first.
+    if all(each.key != key.id for each in held[:-1]):
+        game.send(owner, queries.stray(address, mail.top), about(ItemKind.HELD_POST, post.id))
+    return True

@@ -1,6 +1,5 @@
 """Replies stay discussion, but people hit Reply by habit. A hint lets them make one official."""
 
-from mailbot import holding
 from mailbot.games import Game
 from mailbot.intake.subjects import Claim, has_orders
 from mailbot.letters import queries
@@ -10,6 +9,7 @@ from mailbot.play.cast import Cast, Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.reading import Mail
 from mailbot.store.rows import PostKind
+from mailbot.trust import holding
 
 
 def consider(game: Game, person: Person, mail: Mail, claim: Claim, number: int) -> str:

@@ -8,7 +8,7 @@ from mailbot.commands.script import read_script
 from mailbot.games import Game, Games
 from mailbot.letters import answers, rendering
 from mailbot.letters.slips import Context, Item, ItemKind, TurnRef
-from mailbot.play import pace
+from mailbot.play.alarm import STANDSTILL
 from mailbot.play.cast import Person
 from mailbot.reading import Refused
 from mailbot.store.rows import KeptFor
@@ -32,8 +32,9 @@ def take_commands(games: Games, address: str, title: str | None, text: str) -> t
         if reply.then:
             game.send(person, reply.then, reply.context)
     # The mailbox has not been read, so no deadline is judged.
-    pace.attend(game.chronicle, game.settings.settle.total_seconds(), horizon=0)
     game.write_letters()
+    games.attend([game.id], STANDSTILL)
+    games.records.chronicles.sleep(game.id, 0)
     cards = [card for reply in replies for card in answers.cards(reply.answer)]
     undone = any(result.fate is not answers.Fate.DONE for reply in replies for result in reply.answer.results)
     return rendering.plain_cards(cards, game.settings.templates), undone or any(each.answer.wrong for each in replies)

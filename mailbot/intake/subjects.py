@@ -7,7 +7,6 @@ from typing import NamedTuple
 from engine import Mistake, RuleSet
 from engine.gametime import read_stamp
 from engine.lines import MOST_ORDERS
-from mailbot import holding
 from mailbot.games import Game
 from mailbot.letters import queries
 from mailbot.letters.slips import NO_CONTEXT
@@ -17,6 +16,7 @@ from mailbot.play.phrases import Phrase, say
 from mailbot.reading import Mail, Subject
 from mailbot.reading.limits import Limit
 from mailbot.store.rows import PostKind
+from mailbot.trust import holding
 
 _ORDERS = Limit(MOST_ORDERS, "orders")
 

@@ -40,6 +40,8 @@ class Dispatch:
     mail: Addressing
     # What a turn's draft should say of mail that waits for `confirm`, of which play knows nothing.
     unconfirmed: Callable[[int], Iterable[str]]
+    # Whether anyone could have sent the mail that caused all this.
+    unproven: bool
 
     def slips(self, happened: Sequence[events.Event]) -> Iterator[Slip]:
         for event in happened:
@@ -79,10 +81,13 @@ class Dispatch:
                     f"late {action.character}/{action.stamp}/{action.secret}",
                 )
                 yield slip_for(chronicle.id, readers[0], letter, about(ItemKind.ACTION, action.id), topic)
-            case events.Drafted(_, proposal):
+            case events.Drafted(_, proposal) if readers:
                 letter = drafts.draft(chronicle, mail, proposal, self.unconfirmed(proposal.turn))
                 context = context_of(proposal, proposal.digest)
-                yield from (slip_for(chronicle.id, each, letter, context, f"draft {proposal.turn}") for each in readers)
+                for each in readers:
+                    slip = slip_for(chronicle.id, each, letter, context, f"draft {proposal.turn}")
+                    slip.unproven = self.unproven and event.again
+                    yield slip
             case events.Notice(_, subject, text):
                 yield from (slip_for(chronicle.id, each, notices.plain(subject, text)) for each in readers)
             case _:

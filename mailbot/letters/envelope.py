@@ -2,27 +2,26 @@
 
 import binascii
 import re
-import secrets
 from email.header import Header
 from email.utils import formatdate
 from pathlib import Path
 
 from mailbot.letters.rendering import Letterhead, render
 from mailbot.letters.views import PROMPTED, PUBLIC, Letter
-from mailbot.reading import KEY
+from mailbot.reading import KEY, read_mail
+from mailbot.reading.message import head_of
 
 # A public letter has this in its Message-ID in the place of a key, so that its bounce can be recognised.
 POST_ID = re.compile(rb"post\.[0-9a-f]{24}")
+_MESSAGE_ID = re.compile(r"(?!.*=\?)<[!-;=?-~]{1,900}>")
 # Outside base64's alphabet, and quoted-printable never writes "=_", so no body can hold it.
 _BOUNDARY = "=_chronicle"
 
 
-def new_post_id() -> str:
-    return f"post.{secrets.token_hex(12)}"
-
-
-def seal(letter: Letter, head: Letterhead, recipient: str, token: str, now: float, folder: Path | None) -> bytes:
-    """`token` is the key of a private letter, or the id of a public one."""
+def seal(
+    letter: Letter, head: Letterhead, recipient: str, token: str, now: float, folder: Path | None, thread: str = ""
+) -> bytes:
+    """`token` is the key of a private letter, or the id of a public one. `thread` is the Message-ID that it answers."""
     public = letter.kind in PUBLIC
     headers = {
         "From": f"{_display_name(head.title)} <{head.bot}>",
@@ -36,8 +35,12 @@ def seal(letter: Letter, head: Letterhead, recipient: str, token: str, now: floa
         # A person approved this, and Sympa silently drops posts that are marked automatic.
         headers["Reply-To"] = recipient
     else:
+        # Some providers put the login's address in From.
+        headers["Reply-To"] = head.bot
         headers["Auto-Submitted"] = "auto-replied" if letter.kind in PROMPTED else "auto-generated"
         headers["X-Auto-Response-Suppress"] = "OOF, AutoReply"
+    if _MESSAGE_ID.fullmatch(thread):
+        headers |= {"In-Reply-To": thread, "References": thread}
     headers |= {"MIME-Version": "1.0", "Content-Type": f'multipart/alternative; boundary="{_BOUNDARY}"'}
     # Joined here because the standard library's generator takes longer than all else that a post costs.
     parts = ["".join(f"{name}: {value}\r\n" for name, value in headers.items()).encode()]
@@ -63,3 +66,8 @@ def _header_text(text: str) -> str:
 def _display_name(title: str) -> str:
     name = _header_text(re.sub(r'["\\]', "", f"{title} chronicler"))
     return name if name.startswith("=?") else f'"{name}"'
+
+
+def subject_of(raw: bytes) -> str:
+    """That of a sealed letter, however large."""
+    return read_mail(head_of(raw)).subject.line

@@ -1,9 +1,11 @@
 """Letters about mail that was not simply taken: requests to confirm, hints, and strangers' posts."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from msgspec.structs import replace
 
+from engine.gametime import write_stamp
 from mailbot.letters import receipts
 from mailbot.letters.subjects import CONFIRM, NOT_ME, Addressing, action_buttons, as_body, subject_lines
 from mailbot.letters.views import Button, Card, Copy, Kind, Letter
@@ -11,7 +13,7 @@ from mailbot.letters.wording import excerpt, word
 from mailbot.play.actions import Action
 from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
-from mailbot.play.phrases import Phrase
+from mailbot.play.phrases import Phrase, say
 
 
 def please_confirm(why: Phrase, *cards: Card) -> Letter:
@@ -64,3 +66,39 @@ def stranger(address: str, name: str) -> Letter:
     command = f"address {name} {address}"
     card = Card(text=(text,), copies=(Copy("If that is the player's other address, reply:", command),))
     return Letter(Kind.NOTICE, "A post from an unknown address", (card,), (Button("Take the address in", command),))
+
+
+def stray(address: str, text: str) -> Letter:
+    card = Card(
+        text=(f"A reply to one of your letters came from {address}, which I do not know. It is not done yet:",),
+        story=text,
+        copies=(
+            Copy("If that address is yours, I add it and run the mail when you reply:", "confirm"),
+            Copy("If it is not, someone has seen that letter. To cancel its key, reply:", "not me"),
+        ),
+    )
+    return Letter(Kind.CONFIRM, "A reply came from another address", (card,), (CONFIRM, NOT_ME))
+
+
+def lost_post(what: Phrase, why: Phrase) -> Letter:
+    card = Card(
+        text=(word(what), word(why)),
+        copies=(Copy("If the players do not get it, mend the cause and reply:", "repost"),),
+    )
+    return Letter(Kind.NOTICE, word(say("lost_post_subject")), (card,), (Button("Post it again", "repost"),))
+
+
+def halted(clock: datetime, approver: str, text: str) -> Letter:
+    said = (
+        "The bot was restored from a backup, and has been playing the mail since then again. "
+        f"It has come to an approval by {approver} of a draft that it cannot reproduce. "
+        "A command from the shell, or mail that is no longer in the mailbox, must have gone into that draft.",
+        f"The game stands at {write_stamp(clock)}, and all later mail is held. Nothing of this mail has been done:",
+    )
+    copies = (
+        Copy(
+            "The draft of the open turn follows. Put back what is missing, add that story, and reply to it:", "approve"
+        ),
+        Copy("That lets the later mail in. To let it in without approving anything, reply:", "resume"),
+    )
+    return Letter(Kind.NOTICE, "The restored game needs you", (Card(text=said, story=text, copies=copies),))

@@ -23,6 +23,8 @@ class ItemKind(StrEnum):
     KEPT_MAIL = "kept mail"
     # A story that came by the list. Its id is its mail's.
     STORY = "story"
+    # A post of the bot's that the list did not pass on.
+    LETTER = "letter"
 
 
 class Item(Struct, frozen=True):
@@ -48,6 +50,8 @@ class Context(Struct, frozen=True):
     revealing: bool = False
     # How many mails in a row, each a reply to the last one's answer, have held no command.
     misses: int = 0
+    # The mail that it answers, by that one's digest.
+    cause: str = ""
 
     def ids(self, kind: ItemKind) -> list[int]:
         return [item.id for item in self.items if item.kind == kind]
@@ -88,5 +92,5 @@ class Slip(Struct):
     parked: bool = False
     # The Message-ID of the mail that it answers.
     thread: str = ""
-    # For a post: what its Message-ID is derived from, so that it is the same after a restore.
+    # The digest of the mail that caused it, if one did. A post's Message-ID is derived from this, and its number.
     token: str = ""

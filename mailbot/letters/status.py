@@ -63,6 +63,19 @@ def _for_player(chronicle: Chronicle, scene: Scene, reader: Person) -> Iterator[
         yield f"Requests of yours that the storyteller has yet to answer: {len(mine)}."
 
 
+def proven(routes: dict[str, tuple[bool, bool]]) -> Card:
+    """By address: whether its direct mail is known to come signed, and whether its posts are."""
+    if not any(map(any, routes.values())):
+        return Card(text=("No mail is known to come signed, so a post is taken on its sender's address.",))
+    facts = {
+        address: listed(way for way, signed in zip(("mail to me", "posts"), ways, strict=True) if signed) or "nothing"
+        for address, ways in routes.items()
+    }
+    return Card(
+        "What comes signed", ("Where mail is known to come signed, any that is not waits for confirm.",), facts=facts
+    )
+
+
 def sheet(chronicle: Chronicle, character: Character, reader: Person) -> Card:
     card = pages.sheet_card(chronicle.rules, character.name, chronicle.sheets[character.id])
     if character.standing:

@@ -1,5 +1,7 @@
 """Which of one person's slips make one letter, and which must wait: nobody is sent a flood."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -9,12 +11,14 @@ from mailbot.letters.views import PROMPTED, Card, Kind, Letter
 from mailbot.letters.wording import word
 from mailbot.play.phrases import say
 from mailbot.store.outbox import Outbox
-from mailbot.store.slips import Slips
 
 MOST_ANSWERS, WINDOW = 20, 600.0
-# Notices have an allowance of their own, so that other people's mail cannot hold up a person's answers.
-_ALLOWANCES = dict.fromkeys(PROMPTED, "answers") | {Kind.NOTICE: "notices"}
 _MOST_MERGED = 100
+
+
+def _allowance(kind: Kind, unproven: bool) -> str | None:
+    """Each sort has its own, so that neither other people's mail nor forgeries can hold up a person's answers."""
+    return "unproven" if unproven else "answers" if kind in PROMPTED else "notices" if kind == Kind.NOTICE else None
 
 
 @dataclass
@@ -22,26 +26,34 @@ class Bundle:
     """The slips that make one letter, by topic."""
 
     slips: dict[str | int, Slip] = field(default_factory=dict)
+    # The ids of those too that later ones stand in for.
+    taken: list[int] = field(default_factory=list)
     # Receipts left out of a backlog too long to read. Those for late actions are the last to be.
-    uneventful: set[str] = field(default_factory=set)
-    last: int = 0
+    _uneventful: set[str] = field(default_factory=set)
 
-    def add(self, slip: Slip) -> None:
-        topic, self.last = slip.topic or slip.id, slip.id
+    @property
+    def left_out(self) -> int:
+        return len(self._uneventful)
+
+    def add(self, slip: Slip) -> "Bundle":
+        topic = slip.topic or slip.id
+        self.taken.append(slip.id)
         self.slips.pop(topic, None)
         most = _MOST_MERGED * (2 if slip.letter.cards else 1)
         if slip.kind == Kind.RECEIPT and len(self.slips) >= most:
-            self.uneventful.add(slip.topic)
+            self._uneventful.add(slip.topic)
         else:
             self.slips[topic] = slip
+        return self
 
-    def merged(self) -> Slip:
-        *earlier, last = slips = list(self.slips.values())
+    @staticmethod
+    def merge(slips: list[Slip], left_out: int) -> Slip:
+        *earlier, last = slips
         if not earlier:
             return last
         cards = [card for slip in slips for card in slip.letter.cards]
-        if self.uneventful:
-            cards.append(Card(text=(word(say("more_actions", count=len(self.uneventful))),)))
+        if left_out:
+            cards.append(Card(text=(word(say("more_actions", count=left_out)),)))
         if last.kind in (Kind.RECEIPT, Kind.CONFIRM):
             cards.append(Card(text=(word(say("reply_is_about_all")),)))
         buttons = tuple({button.label: button for slip in slips for button in slip.letter.buttons}.values())
@@ -51,27 +63,32 @@ class Bundle:
         return replace(last, letter=letter, context=replace(last.context, items=items, revealing=revealing))
 
 
-def bundle(slips: Slips, outbox: Outbox, recipient: str, now: float) -> tuple[list[Bundle], float | None]:
-    """Takes the slips that may leave now. Also returns when the others may, if there are any."""
-    recent: dict[str, list[float]] = {allowance: [] for allowance in _ALLOWANCES.values()}
-    for kind, _, written in outbox.written_between(recipient, now - WINDOW, now):
-        recent.get(_ALLOWANCES.get(kind, ""), []).append(written)
-    bundles: list[Bundle] = []
+def bundle(slips: Iterable[Slip], outbox: Outbox, now: float) -> tuple[list[Bundle], float | None]:
+    """Of one person's slips, those that may leave now. Also returns when the others may, if there are any."""
+    recent: dict[str | None, list[float]] | None = None
     merging: dict[object, Bundle] = {}
+    bundles: list[Bundle] = []
     retry = None
-    for slip in slips.addressed_to(recipient):
-        merges = slip.kind == Kind.RECEIPT or slip.delayed
-        sort = (slip.chronicle, slip.person, slip.kind, None if merges else slip.topic or slip.id)
+    for slip in slips:
+        recent = _recent(outbox, slip.recipient, now) if recent is None else recent
+        merges = slip.kind == Kind.RECEIPT or (slip.delayed and slip.kind != Kind.DRAFT)
+        sort = (slip.chronicle, slip.person, slip.kind, slip.unproven, None if merges else slip.topic or slip.id)
         found = merging.get(sort)
         if found is None or (slip.kind != Kind.RECEIPT and len(found.slips) >= _MOST_MERGED):
-            sent = recent.get(_ALLOWANCES.get(slip.kind, ""), [])
-            if len(sent) >= MOST_ANSWERS:
-                retry = min(sent) + WINDOW
+            allowance = _allowance(slip.kind, slip.unproven)
+            if allowance and len(recent[allowance]) >= MOST_ANSWERS:
+                retry = min(recent[allowance]) + WINDOW
                 continue
-            sent.append(now)
-            found = merging[sort] = Bundle()
-            bundles.append(found)
-        found.add(slip)
-        slips.discard(slip)
+            recent[allowance].append(now)
+            bundles.append(found := Bundle())
+        merging[sort] = found.add(slip)
     # A merged letter is written when its last part is.
-    return sorted(bundles, key=lambda each: each.last), retry
+    return sorted(bundles, key=lambda each: each.taken[-1]), retry
+
+
+def _recent(outbox: Outbox, recipient: str, now: float) -> dict[str | None, list[float]]:
+    """A letter from a time when the clock was ahead does not count."""
+    recent = defaultdict(list)
+    for kind, unproven, written in outbox.written_between(recipient, now - WINDOW, now):
+        recent[_allowance(kind, unproven)].append(written)
+    return recent

@@ -2,44 +2,125 @@
 
 import logging
 
+from msgspec.structs import replace
+
 from mailbot.games import Game, Games
 from mailbot.letters import notices, receipts
-from mailbot.letters.envelope import new_post_id, seal
+from mailbot.letters.envelope import seal
 from mailbot.letters.rendering import Letterhead, fault_in_template, tagged
+from mailbot.letters.shortening import shortened, weight
 from mailbot.letters.slips import Slip
-from mailbot.letters.views import PUBLIC, Kind
+from mailbot.letters.views import PUBLIC, Kind, Letter
 from mailbot.letters.wording import word
 from mailbot.outbox.merging import Bundle, bundle
+from mailbot.outbox.minting import Mint, post_id, topic_of
 from mailbot.play import posting
 from mailbot.play.actions import ActionState
+from mailbot.play.cast import Person
 from mailbot.play.phrases import say
-from mailbot.reading import new_key
-from mailbot.store.rows import Key, Outgoing
+from mailbot.store.rows import Key, LetterState, Outgoing
 
 log = logging.getLogger(__name__)
 
-
-def seal_slips(games: Games, broken: set[str]) -> float | None:
-    """Returns when to try again, if any were delayed. `broken` is the template faults already reported."""
-    records, retries = games.records, []
-    for recipient in records.slips.recipients():
-        bundles, retry = bundle(records.slips, records.outbox, recipient, games.now)
-        retries += [retry] if retry else []
-        for each in bundles:
-            _seal_bundle(games, each, broken)
-    if retries:
-        records.slips.delay_the_rest()
-    return min(retries, default=None)
+# For an answer or a merged letter, in bytes as sent.
+LARGEST = 98_000
+# Stands in for the reader of a letter that has a key only so that its bounce can be known.
+_NOBODY = Person(0, [])
 
 
-def _seal_bundle(games: Games, bundle: Bundle, broken: set[str]) -> None:
-    slips = list(bundle.slips.values())
-    if slips[0].kind == Kind.RECEIPT:
-        if slips[0].chronicle not in games:
-            return
-        _keep_promises(games[slips[0].chronicle], [slip for slip in slips if not slip.letter.cards])
-        games.records.actions.trim()
-    _seal(games, bundle.merged(), broken)
+class Sealer:
+    """`broken` is the template faults that the owner has been told of."""
+
+    def __init__(self, games: Games, broken: set[str]) -> None:
+        self.games, self.records, self.broken = games, games.records, broken
+
+    def seal_all(self) -> float | None:
+        """Returns when to try again, if any slips were delayed."""
+        records, retries = self.records, []
+        for recipient in records.slips.recipients():
+            bundles, retry = bundle(records.slips.addressed_to(recipient), records.outbox, self.games.now)
+            retries += [retry] if retry else []
+            for each in bundles:
+                self.seal(each)
+        if retries:
+            records.slips.delay_the_rest()
+        return min(retries, default=None)
+
+    def seal(self, bundle: Bundle, state: LetterState = LetterState.UNSENT) -> None:
+        self.records.slips.discard(bundle.taken)
+        slips = list(bundle.slips.values())
+        if slips[0].kind == Kind.RECEIPT:
+            if slips[0].chronicle not in self.games:
+                return
+            _keep_promises(self.games[slips[0].chronicle], [slip for slip in slips if not slip.letter.cards])
+            self.records.actions.trim()
+        self._seal_within_limit(slips, bundle.left_out, state)
+
+    def tell_owner(self, letter: Letter) -> None:
+        self._seal_within_limit(
+            [Slip(0, "", None, self.games.config.owner, letter.kind, letter)], 0, LetterState.UNSENT
+        )
+
+    def _seal_within_limit(self, slips: list[Slip], left_out: int, state: LetterState) -> None:
+        """What can be asked for again is cut short. What cannot goes in two letters."""
+        whole = slip = Bundle.merge(slips, left_out)
+        can_be_cut, budget = slip.kind == Kind.ANSWER or (slip.kind == Kind.RECEIPT and len(slips) > 1), LARGEST // 2
+        if can_be_cut and weight(slip.letter) > budget:
+            slip = replace(whole, letter=shortened(whole.letter, budget))
+        token = self._token(slip)
+        while (raw := self._render(slip, token)) and len(raw) > LARGEST and can_be_cut and budget > 1000:
+            budget = min(budget, weight(slip.letter)) * LARGEST // len(raw) * 9 // 10
+            slip = replace(whole, letter=shortened(whole.letter, budget))
+        if raw and len(raw) > LARGEST and not can_be_cut and (half := len(slips) // 2):
+            self._seal_within_limit(slips[:half], 0, state)
+            self._seal_within_limit(slips[half:], 0, state)
+        elif raw:
+            self._put(slip, token, raw, state)
+
+    def _token(self, slip: Slip) -> str:
+        secret = self.records.installation.own.secret
+        if slip.kind in PUBLIC:
+            return post_id(secret, slip.token)
+        people = self.games[slip.chronicle].chronicle.cast.people if slip.chronicle in self.games else {}
+        return Mint(secret, slip.chronicle, people.get(slip.person or 0, _NOBODY)).key(
+            topic_of(slip.kind, slip.context)
+        )
+
+    def _render(self, slip: Slip, token: str) -> bytes | None:
+        """A letter that cannot be made must not hold up all the others."""
+        settings = self.games.directory.settings.get(slip.chronicle)
+        title, folder = (settings.title, settings.templates) if settings else (slip.chronicle or "mailbot", None)
+        key = "" if slip.kind in PUBLIC else token
+        head = Letterhead(title, self.games.config.address, key, tagged(title, slip.letter, key))
+        for templates in dict.fromkeys([folder, None]):
+            try:
+                return seal(slip.letter, head, slip.recipient, token, self.games.now, templates, slip.thread)
+            except Exception as error:
+                self._report(slip.kind, title, bool(templates), error)
+        return None
+
+    def _put(self, slip: Slip, token: str, raw: bytes, state: LetterState) -> None:
+        if slip.person:
+            self.records.keys.add(Key(0, token, slip.chronicle, slip.person, slip.kind, slip.context))
+        letter = Outgoing(0, slip.chronicle, slip.recipient, slip.kind, token, self.games.now, state)
+        letter.unproven = slip.unproven
+        letter.awaits_echo = slip.kind in PUBLIC and self.records.lists.facts(slip.recipient).echoes
+        self.records.outbox.put(letter, raw)
+
+    def _report(self, kind: Kind, title: str, own_templates: bool, error: Exception) -> None:
+        where = fault_in_template(error)
+        fault = word(
+            say(
+                "own_template_fails" if own_templates else "built_in_template_fails",
+                kind=kind,
+                title=title,
+                where=where,
+            )
+        )
+        if fault not in self.broken:
+            self.broken.add(fault)
+            log.warning("%s", fault)
+            self.tell_owner(notices.plain(say("template_subject"), fault))
 
 
 def _keep_promises(game: Game, promised: list[Slip]) -> None:
@@ -48,47 +129,12 @@ def _keep_promises(game: Game, promised: list[Slip]) -> None:
     actions = stored.each(slip.context.items[0].id for slip in promised)
     # All that the receipts will ask for, in two queries and not two each.
     stored.each(action.replaces for action in actions if action.replaces)
-    if standing := [
-        (posting.scene_of(chronicle, each), each.stamp) for each in actions if each.state == ActionState.STANDS
-    ]:
-        starts = [(scene.slot_of(stamp), scene) for scene, stamp in standing]
-        stored.between(
-            game.id, min(start for start, _ in starts), max(scene.bound_of(start) for start, scene in starts)
-        )
+    standing = [(posting.scene_of(chronicle, each), each) for each in actions if each.state == ActionState.STANDS]
+    if turns := [(start := scene.slot_of(each.stamp), scene.bound_of(start)) for scene, each in standing]:
+        stored.between(game.id, min(turns)[0], max(turns)[1])
     for slip, action in zip(promised, actions, strict=True):
         try:
             slip.letter = receipts.receipt(chronicle, game.mail, action)
         except Exception as fault:  # It must not hold up everyone else's letters.
             log.error("A receipt could not be worked out: %s.", type(fault).__name__)
             slip.letter = receipts.unworkable(chronicle, action)
-
-
-def _seal(games: Games, slip: Slip, broken: set[str]) -> None:
-    settings = games.directory.settings.get(slip.chronicle)
-    title, folder = (settings.title, settings.templates) if settings else (slip.chronicle or "mailbot", None)
-    key = "" if slip.kind in PUBLIC else new_key()
-    token = key or new_post_id()
-    head = Letterhead(title, games.config.address, key, tagged(title, slip.letter, key))
-    raw = None
-    # A letter that cannot be made must not hold up all the others.
-    for templates in dict.fromkeys([folder, None]):
-        try:
-            raw = seal(slip.letter, head, slip.recipient, token, games.now, templates)
-            break
-        except Exception as error:
-            _report(games, slip.kind, title, bool(templates), error, broken)
-    if raw is None:
-        return
-    if slip.person:
-        games.records.keys.add(Key(0, key, slip.chronicle, slip.person, slip.kind, slip.context))
-    games.records.outbox.put(Outgoing(0, slip.chronicle, slip.recipient, slip.kind, token, games.now), raw)
-
-
-def _report(games: Games, kind: Kind, title: str, own_templates: bool, error: Exception, broken: set[str]) -> None:
-    key = "own_template_fails" if own_templates else "built_in_template_fails"
-    fault = word(say(key, kind=kind, title=title, where=fault_in_template(error)))
-    if fault not in broken:
-        broken.add(fault)
-        log.warning("%s", fault)
-        letter = notices.plain(say("template_subject"), fault)
-        _seal(games, Slip(0, "", None, games.config.owner, Kind.NOTICE, letter), broken)

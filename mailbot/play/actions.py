@@ -13,6 +13,7 @@ class Proof(StrEnum):
 
     NONE = "none"
     LIST = "list"
+    SIGNATURE = "signature"
     KEY = "key"
 
 

@@ -22,6 +22,8 @@ class Person(Struct):
     welcomed: bool = False
     # How many of their mails have changed something. A mail that is kept for mending lapses when this rises.
     changes: int = 0
+    # Their keys are derived from this, so raising it cancels them all.
+    generation: int = 0
 
     @property
     def address(self) -> str:

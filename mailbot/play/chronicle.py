@@ -30,6 +30,8 @@ class Present(Struct):
     last_scene: int = 1
     last_turn: int = 1
     last_request: int = 0
+    # After a restore that could not be played through: the id of the first key sent since. Until then, 0.
+    halted: int = 0
 
     @classmethod
     def at_start(cls, rules: str, clock: datetime, length: timedelta | None, deadline: timedelta) -> Self:

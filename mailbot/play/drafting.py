@@ -18,19 +18,21 @@ def shown(chronicle: Chronicle, turn: Turn) -> Proposal | None:
     return None
 
 
-def issue(chronicle: Chronicle, turn: Turn) -> None:
+def issue(chronicle: Chronicle, turn: Turn, to: tuple[Person, ...] | None = None) -> None:
+    """To every storyteller, unless it is known that they have it."""
     excused = set()
     if not turn.retcon:
         scene = chronicle.scene_at(turn)
         lineup = slots.lineup_of(chronicle, scene)
         excused = slots.missing(chronicle, scene) | (lineup.by_id.keys() - lineup.awaited)
-    chronicle.emit(turn.show(propose(chronicle, turn), chronicle.cast.storytellers(), excused, chronicle.now))
+    readers = chronicle.cast.storytellers() if to is None else to
+    chronicle.emit(turn.show(propose(chronicle, turn), readers, excused, chronicle.now))
 
 
 def send_to(chronicle: Chronicle, turn: Turn, storyteller: Person) -> None:
     """The draft again or, if it is stale, a new one."""
     if proposal := shown(chronicle, turn):
-        chronicle.emit(Drafted((storyteller,), proposal))
+        chronicle.emit(Drafted((storyteller,), proposal, again=True))
     else:
         issue(chronicle, turn)
 
@@ -45,7 +47,7 @@ def is_due(chronicle: Chronicle, scene: Scene, settle: float, alarm: Alarm) -> b
     overdue = alarm.passed(scene.due)
     if not _all_is_in(chronicle, scene, overdue):
         return False
-    return (overdue and scene.turn.changed <= (scene.due or 0)) or alarm.passed(scene.turn.changed + settle)
+    return (overdue and scene.turn.changed <= (scene.due or 0)) or alarm.settled(scene.turn.changed + settle)
 
 
 def _all_is_in(chronicle: Chronicle, scene: Scene, overdue: bool) -> bool:

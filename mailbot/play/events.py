@@ -171,6 +171,7 @@ class RequestAnswered(Private):
 @dataclass(frozen=True)
 class Drafted(Private):
     proposal: Proposal
+    again: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What the passing of time brings about: skipped turns, challenges, drafts and reminders."""
 
 from mailbot.play import drafting, posting, slots, staging, visibility
-from mailbot.play.alarm import Alarm
+from mailbot.play.alarm import Alarm, Horizon
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.events import AttackCalledOff, Challenged, NobodyPosted, PlayerReminded
 from mailbot.play.phrases import say
@@ -11,9 +11,13 @@ from mailbot.play.turn import Turn
 MOST_NUDGES = 2
 
 
-def attend(chronicle: Chronicle, settle: float, horizon: float) -> float | None:
-    """Do all that is due by the horizon, up to which the mail has been read. Returns when something else will be."""
+def attend(chronicle: Chronicle, settle: float, horizon: Horizon) -> float | None:
+    """Do all that is due by the horizon. Returns when something else will be."""
     alarm = Alarm(horizon)
+    for scene in chronicle.scenes.values():
+        scene.trust_clock(max(chronicle.now, horizon.read))
+    for turn in chronicle.turns():
+        turn.trust_clock(max(chronicle.now, horizon.read))
     for person in chronicle.cast.people.values():
         alarm.passed(person.away_until)
     for scene in chronicle.scenes.values():
@@ -42,7 +46,7 @@ def _skip_empty_turns(chronicle: Chronicle, scene: Scene, settle: float, alarm: 
             first, missing = first or action, missing - {character.id}
             if not missing:
                 break
-    if first and (not missing or alarm.passed(scene.due)) and alarm.passed(scene.turn.changed + settle):
+    if first and (not missing or alarm.passed(scene.due)) and alarm.settled(scene.turn.changed + settle):
         clock = scene.slot_of(first.stamp)
         for passed in chronicle.actions_in(scene, scene.clock, clock):
             posting.refer(chronicle, chronicle.cast.people[passed.author], passed, say("turn_is_past", clock=clock))
@@ -90,4 +94,4 @@ def _remind_storytellers(chronicle: Chronicle, turn: Turn, alarm: Alarm) -> None
     if scene.paused is not None or not turn.draft:
         return
     while turn.nudges < MOST_NUDGES and alarm.passed(turn.draft.sent + scene.deadline.total_seconds()):
-        chronicle.emit(turn.nudge(chronicle.cast.storytellers(), max(chronicle.now, alarm.horizon)))
+        chronicle.emit(turn.nudge(chronicle.cast.storytellers(), max(chronicle.now, alarm.horizon.read)))

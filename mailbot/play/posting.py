@@ -1,7 +1,7 @@
 """Entering an action in its turn, and taking one back. The last to arrive wins."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from mailbot.play import requests, retcons, slots, visibility
 from mailbot.play.actions import Action, ActionState, Proof, RequestKind
@@ -10,6 +10,7 @@ from mailbot.play.chronicle import Chronicle
 from mailbot.play.events import ActedFor, ActionEntered, ActionReferred, Dropped
 from mailbot.play.phrases import Phrase, say
 from mailbot.play.scene import Scene
+from mailbot.play.turn import Turn
 
 
 def compose(
@@ -146,3 +147,19 @@ def describe(chronicle: Chronicle, action: Action) -> Phrase:
     if action.secret:
         return say("secret_action", name=name, stamp=action.stamp)
     return say("public_action", name=name, stamp=action.stamp)
+
+
+def disown(chronicle: Chronicle, action: Action) -> tuple[Turn, Action | None] | None:
+    """An action that was played is said to be forged. Its turn is reopened with the version before it, if any."""
+    actions, page = chronicle.archive.actions, chronicle.archive.pages.turn_before(chronicle.id, action.stamp)
+    # A secret action in free time may be stamped later than the end of its turn.
+    while page and action.id not in page.setup.actions:
+        page = chronicle.archive.pages.turn_before(chronicle.id, page.start - timedelta(seconds=1))
+    if page is None or action.id not in (turn := retcons.reopen(chronicle, page.start)).past.actions:
+        return None
+    earlier = action
+    while earlier.replaces and (earlier is action or earlier.state == ActionState.VOID):
+        earlier = actions.get(earlier.replaces)
+    real = earlier if earlier.state == ActionState.REPLACED else None
+    turn.exchange([action.id], [real.id] if real else [])
+    return turn, real

@@ -59,7 +59,7 @@ class Proposal:
             for part in self.record.parts
         ]
         sheets = [self.after.get(key) for key in (self.setup.surroundings, *(each.id for each in self.setup.cast))]
-        return digest_of(self.turn, self.start, self.record.title, parts, sheets)
+        return digest_of(self.start, self.record.title, parts, sheets)
 
     @cached_property
     def digest(self) -> str:

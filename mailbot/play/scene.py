@@ -90,6 +90,11 @@ class Scene(Struct):
     def restart_deadline(self, now: float) -> None:
         self.since, self.overdue = now if self.paused is None else self.paused, False
 
+    def trust_clock(self, now: float) -> None:
+        if self.since is not None and self.since > now:
+            self.since, self.overdue = now, False
+        self.paused = self.paused and min(self.paused, now)
+
     def set_deadline(self, deadline: timedelta) -> None:
         self.deadline, self.overdue = deadline, False
 

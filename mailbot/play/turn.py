@@ -228,6 +228,12 @@ class Turn(Struct):
         """A player has changed something, so the next draft waits for things to settle."""
         self.changed = now
 
+    def trust_clock(self, now: float) -> None:
+        """The machine's clock has been ahead and come back: nothing can have happened later than now."""
+        self.changed = min(self.changed, now)
+        if self.draft:
+            self.draft.sent = min(self.draft.sent, now)
+
     def hint(self, person: Person) -> bool:
         """Returns whether they are due a hint: each gets one in a turn."""
         due = person.id not in self.hinted

@@ -1,8 +1,8 @@
 """Bytes in, values out: what a mail says and who it claims to be from. No database, settings or network."""
 
-from mailbot.reading.keys import KEY, MARKER, new_key
+from mailbot.reading.keys import KEY, MARKER
 from mailbot.reading.limits import LARGEST_MAIL, Refused
 from mailbot.reading.mail import Mail, read_mail
 from mailbot.reading.subject import Subject, read_subject
 
-__all__ = ["KEY", "LARGEST_MAIL", "MARKER", "Mail", "Refused", "Subject", "new_key", "read_mail", "read_subject"]
+__all__ = ["KEY", "LARGEST_MAIL", "MARKER", "Mail", "Refused", "Subject", "read_mail", "read_subject"]

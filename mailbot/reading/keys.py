@@ -1,16 +1,14 @@
-"""The random keys that private letters carry, and the marker line that opens each of those letters."""
+"""The keys that private letters carry, and the marker line that opens each of those letters."""
 
 import re
-import secrets
 
 from mailbot.reading.patterns import lazy
 
-# No word boundaries: in a link, a key follows an escape such as %28.
-KEY = re.compile(r"mbk[a-z2-7]{16}", re.IGNORECASE | re.ASCII)
+# No word boundaries: in a link, a key follows an escape such as %28. The shorter form is that of format 0001.
+KEY = re.compile(r"mbk[a-z2-7]{16}(?:[a-z2-7]{8})?", re.IGNORECASE | re.ASCII)
 MARKER = "Write above this line"
 
 _KEY_BYTES = re.compile(KEY.pattern.encode())
-_ALPHABET = "abcdefghijklmnopqrstuvwxyz234567"
 _WHOLE_KEY = lazy(rf"(?<![a-z+/]) {KEY.pattern} (?![a-z0-9])", re.IGNORECASE | re.VERBOSE | re.ASCII)
 # A client may wrap the line anywhere, quote each piece, and restyle the dashes.
 _GAP = r"[\s>|*_\\–—-]{0,20}+"
@@ -23,11 +21,6 @@ _MARKER_LINE = lazy(
        | {KEY.pattern} {_GAP} \#\#""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
-
-
-def new_key() -> str:
-    """80 random bits."""
-    return "mbk" + "".join(secrets.choice(_ALPHABET) for _ in range(16))
 
 
 def first_key(text: str) -> str | None:

@@ -16,7 +16,7 @@ from mailbot.reading.subject import Subject, read_subject
 @dataclass(frozen=True)
 class Mail:
     subject: Subject
-    # The address behind any list rewriting. It is a claim: only a key proves anything.
+    # The address behind any list rewriting. It is a claim, until a key or a signature proves it.
     author: str | None
     # Why a list post has no clear author, as a sentence for the owner.
     doubt: str | None
@@ -28,6 +28,9 @@ class Mail:
     bounce: bool
     digest: bool
     own: bool
+    has_signature: bool
+    # Google Groups says that the author's own domain disowned the post.
+    failed_dmarc: bool
     # The author's new words, between quotes too.
     text: str
     # The full body, quotes and all.
@@ -99,6 +102,8 @@ def _read(message: Message) -> Mail:
         bounce=automatic and not own and robots.is_bounce(post, subject, author),
         digest=robots.is_digest(post, subject),
         own=own,
+        has_signature="dkim-signature" in message.headers,
+        failed_dmarc=any("dmarc=fail" in each for each in headers.get("x-original-authentication-results", ())),
         text=text,
         whole=whole,
         key=key,

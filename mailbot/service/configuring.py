@@ -22,6 +22,8 @@ from mailbot.store.shapes import Configured, ConfiguredCharacter
 
 def apply_config(settings: config.Config, records: Records, now: float) -> Directory:
     founded, ids = set(), records.chronicles.ids()
+    # A database from before this was recorded has had its first run.
+    records.installation.found(born=0 if ids else now)
     for each in settings.chronicles:
         if fold(each.title) not in ids:
             bare = Configured(each.rules, each.start, each.turn, each.deadline, others=_configured(each).others)

@@ -6,6 +6,7 @@ takes another. If there is no other to send, one suspect is parked, and the owne
 
 import logging
 
+from mailbot.letters.views import PUBLIC
 from mailbot.outbox.queueing import DAY
 from mailbot.play.phrases import Phrase, say
 from mailbot.service.bot import Bot
@@ -108,6 +109,8 @@ class Fates:
             if games.records.outbox.get(letter.id).state == LetterState.UNSENT:
                 games.records.outbox.change(letter, state=LetterState.PARKED, tries=0, fate=reason)
                 games.tell_owner_of_letter(letter, subject, text, say("retry_sends_it"))
+                if letter.kind in PUBLIC:
+                    games.tell_storytellers_of_lost_post(letter, text)
 
     def _every_letter_refused(self, reason: str) -> ServerTrouble:
         self.blame_account()

@@ -10,7 +10,6 @@ from mailbot.config import Config
 from mailbot.service.bot import Bot
 from mailbot.service.fetching import Fetcher, JunkTrouble
 from mailbot.service.sending import Sender
-from mailbot.service.unread import draft_full_turns
 from mailbot.store import upkeep
 from mailbot.store.database import Database
 from mailbot.transport.imap import Mailbox
@@ -61,12 +60,10 @@ def _read_mailbox(bot: Bot, progress: Progress, stopping: Callable[[], bool]) ->
 def _work_off(bot: Bot, progress: Progress, stopping: Callable[[], bool], all_read: bool) -> None:
     while not stopping() and (handled := bot.intake.handle_batch()):
         progress(handled, bot.waiting())
-    if not all_read:
-        draft_full_turns(bot)
     with closing(Sender(bot, stopping)) as sender:
         while not stopping():
             # With mail unread, nobody is known to be missing, and so no deadline has passed.
-            bot.keep_time(bot.clock() if all_read else 0)
+            bot.keep_time(bot.clock() if all_read else 0, unread=not all_read)
             try:
                 sender.send_all()
             except ServerTrouble:

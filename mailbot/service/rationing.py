@@ -3,15 +3,12 @@
 import logging
 
 from mailbot.letters import notices
-from mailbot.letters.envelope import seal
-from mailbot.letters.rendering import Letterhead, tagged
-from mailbot.letters.views import Kind
 from mailbot.outbox.queueing import DAY, Allowance
+from mailbot.outbox.sealing import Sealer
 from mailbot.play.phrases import say
-from mailbot.reading import new_key
 from mailbot.service.bot import Bot
 from mailbot.store.outbox import Outbox, is_limit_notice
-from mailbot.store.rows import LetterState, Outgoing
+from mailbot.store.rows import LetterState
 
 log = logging.getLogger(__name__)
 
@@ -40,10 +37,10 @@ def tell_of_limit(bot: Bot, waiting: int) -> bool:
             return False
     log.warning("The daily limit is reached. Letters waiting: %d.", waiting)
     text = say("rationed", limit=config.smtp.daily_limit, count=waiting)
-    letter, key = notices.plain(say("rationed_subject"), text, say("rationed_shares"), say("rationed_cure")), new_key()
-    # Sealed here and not from a slip, which could be delayed or merged with notices that the limit holds up.
-    head = Letterhead("mailbot", config.address, key, tagged("mailbot", letter, key))
-    raw = seal(letter, head, config.owner, key, now, None)
-    with bot.database.writing() as records:
-        records.outbox.put(Outgoing(0, "", config.owner, Kind.NOTICE, key, now, reported=True), raw)
+    letter = notices.plain(say("rationed_subject"), text, say("rationed_shares"), say("rationed_cure"))
+    with bot.games() as games:
+        # Sealed at once, since a slip could be delayed, or merged with notices that the limit holds up.
+        Sealer(games, set()).tell_owner(letter)
+        outbox = games.records.outbox
+        outbox.change(outbox.get(outbox.last_id()), reported=True)
     return True

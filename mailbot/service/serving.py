@@ -12,7 +12,6 @@ from mailbot.service.once import Progress
 from mailbot.service.persisting import persist, persist_aside
 from mailbot.service.reloading import ConfigFile
 from mailbot.service.sending import Sender
-from mailbot.service.unread import draft_full_turns
 from mailbot.service.watching import Watcher
 
 log = logging.getLogger(__name__)
@@ -75,10 +74,9 @@ class Service:
             self._progress(handled, self._bot.waiting() + self._watcher.left)
 
     def _keep_time(self, horizon: float) -> float | None:
-        if not horizon and self._watcher.silent and time.monotonic() >= self._next_look:
-            draft_full_turns(self._bot)
+        if unread := not horizon and self._watcher.silent and time.monotonic() >= self._next_look:
             self._next_look = time.monotonic() + SECOND_LOOK
-        wake = self._bot.keep_time(horizon)
+        wake = self._bot.keep_time(horizon, unread)
         if (outbox := self._bot.outbox_state()) != self._outbox:
             self._outbox = outbox
             self._letters_wait.set()

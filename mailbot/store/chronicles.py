@@ -54,6 +54,9 @@ class Chronicles:
         else:
             self.connection.execute(_SAVE, {"which": id, "wake": until})
 
+    def wake_all(self) -> None:
+        self.connection.execute(chronicles.update().where(chronicles.c.wake > 0).values(wake=0))
+
     def due(self, now: float) -> list[str]:
         self.flush()
         return list(self.connection.scalars(sa.select(chronicles.c.id).where(chronicles.c.wake <= now)))

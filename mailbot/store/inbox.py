@@ -7,8 +7,8 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from mailbot.store.repository import CHUNK, Repository, chunks
-from mailbot.store.rows import Arrival, MailState
-from mailbot.store.schema import bookmarks, inbox, inbox_bytes
+from mailbot.store.rows import Arrival, MailState, PostKind
+from mailbot.store.schema import bookmarks, held_posts, inbox, inbox_bytes
 
 BATCH_BYTES = 4_000_000
 
@@ -21,12 +21,16 @@ class Tally(NamedTuple):
 
 class Inbox(Repository[Arrival]):
     table, row = inbox, Arrival
+    has_requeued = False
 
     def receive(self, mails: Iterable[tuple[bytes, float, bool]], junk: bool = False) -> None:
         """Store each (bytes, time of arrival, oversize). A renumbered mailbox offers the same bytes again."""
         for chunk in chunks(mails):
             digests = [sha256(raw).digest()[:16] for raw, _, _ in chunk]
-            seen = set(self.connection.scalars(sa.select(inbox.c.digest).where(inbox.c.digest.in_(digests))))
+            stored = self.connection.execute(_STORED, {"digests": digests}).all()
+            seen = {row.digest for row in stored}
+            if not junk and (moved := [row.id for row in stored if row.junk]):
+                self._release_from_junk(moved)
             contents = []
             for digest, (raw, arrived, oversize) in zip(digests, chunk, strict=True):
                 if digest not in seen:
@@ -36,6 +40,29 @@ class Inbox(Repository[Arrival]):
             if contents:
                 self.connection.execute(inbox_bytes.insert(), contents)
             self.flush()
+
+    def _release_from_junk(self, ids: list[int]) -> None:
+        """The owner has moved it to the inbox. If it is still held for having been in Junk, it is handled again."""
+        self.connection.execute(inbox.update().where(inbox.c.id.in_(ids)).values(junk=False))
+        held = held_posts.update().filter_by(open=True).where(held_posts.c.mail.in_(ids), held_posts.c.kind.in_(_ASKED))
+        self.handle_again(list(self.connection.scalars(held.values(open=False).returning(held_posts.c.mail))))
+
+    def handle_again(self, ids: list[int]) -> None:
+        self._queue_again(inbox.c.id.in_(ids))
+
+    def release_held_up(self) -> None:
+        self._queue_again(inbox.c.state == MailState.HELD_UP)
+
+    def _queue_again(self, which: sa.ColumnElement[bool]) -> int:
+        self.flush()
+        self.has_requeued = True
+        again = inbox.update().where(which).values(state=MailState.NEW, tries=0, fate="", fingerprint=None)
+        return self.connection.execute(again).rowcount
+
+    def has_newer(self, arrival: Arrival, author: str) -> bool:
+        """Whether a mail of theirs that came later has been handled lately."""
+        lately = inbox.c.id > arrival.id - CHUNK, inbox.c.arrived > arrival.arrived
+        return self._count(inbox.c.author == author, *lately) > 0
 
     def waiting(self) -> list[Arrival]:
         """The oldest mail that is not yet handled, as much as is handled at once."""
@@ -64,7 +91,7 @@ class Inbox(Repository[Arrival]):
         return self._count(inbox.c.state == state)
 
     def tally(self) -> Tally:
-        parked, waiting = self.count(MailState.PARKED), self.count(MailState.NEW)
+        parked, waiting = self.count(MailState.PARKED), self.count(MailState.NEW) + self.count(MailState.HELD_UP)
         # Ids have no gaps, so the handled mail need not be counted.
         return Tally(self.last_id() - parked - waiting, parked, waiting)
 
@@ -74,8 +101,7 @@ class Inbox(Repository[Arrival]):
         return self._stream(sa.select(newest).order_by(newest.c.id))
 
     def unpark(self) -> int:
-        again = inbox.update().filter_by(state=MailState.PARKED).values(state=MailState.NEW, tries=0, fate="")
-        return self.connection.execute(again).rowcount
+        return self._queue_again(inbox.c.state == MailState.PARKED)
 
     def bookmarks(self, account: str) -> dict[str, tuple[int, int]]:
         found = self.connection.execute(sa.select(bookmarks).filter_by(account=account))
@@ -91,3 +117,5 @@ class Inbox(Repository[Arrival]):
 _WAITING = sa.select(inbox).filter_by(state=MailState.NEW.value).order_by(inbox.c.id).limit(CHUNK)
 _CONTENTS = sa.select(inbox_bytes).where(inbox_bytes.c.id.in_(sa.bindparam("ids")))
 _COPIES = sa.select(inbox).where(inbox.c.fingerprint.in_(sa.bindparam("fingerprints")))
+_STORED = sa.select(inbox.c.id, inbox.c.digest, inbox.c.junk).where(inbox.c.digest.in_(sa.bindparam("digests")))
+_ASKED = (PostKind.ACTION, PostKind.STORY)

@@ -30,3 +30,6 @@ class Installations(Repository[Installation]):
     @property
     def own(self) -> Installation:
         return self.get(1)
+
+    def finish(self, now: float) -> None:
+        self.change(self.own, attempt="", tries=0, clock=now)

@@ -64,6 +64,12 @@ class Outbox(Repository[Outgoing]):
         raw: bytes = self.connection.execute(_CONTENTS, {"which": letter.id}).scalar_one()
         return raw
 
+    def kept_contents(self, letter: Outgoing) -> bytes | None:
+        """Format 0001 did not keep its posts."""
+        self.flush()
+        raw: bytes | None = self.connection.scalar(_CONTENTS, {"which": letter.id})
+        return raw
+
     def unsent_contents(self, letter: Outgoing) -> bytes | None:
         raw: bytes | None = self.connection.scalar(_UNSENT_CONTENTS, {"which": letter.id})
         return raw
@@ -96,12 +102,6 @@ class Outbox(Repository[Outgoing]):
         """The kind, `unproven` and time of each letter sealed for someone before this transaction."""
         found = self.connection.execute(_WRITTEN, {"recipient": recipient, "since": since, "until": until})
         return [(kind, unproven, written) for kind, unproven, written in found]
-
-    def sent_since(self, since: float) -> tuple[int, float | None]:
-        """How many letters have left, and when the first of them did."""
-        query = sa.select(sa.func.count(), sa.func.min(outbox.c.sent)).where(outbox.c.sent > since)
-        count, first = self.connection.execute(query).one()
-        return count, first
 
     def sent_between(self, since: float, until: float) -> list[tuple[Kind, bool, int, float]]:
         """For each kind and `unproven`: how many letters have left, and when the first did. Limit notices aside."""

@@ -58,4 +58,4 @@ class Records:
         unsent, refused = self.outbox.count(LetterState.UNSENT), self.outbox.count(LetterState.PARKED)
         mail = self.inbox.tally()._asdict()
         mail["parked"] += len(self.unfetched.in_state(MailState.PARKED))
-        return mail | {"unsent": unsent + self.slips.count(), "refused": refused}
+        return mail | {"unsent": unsent + self.slips.count(), "refused": refused + self.slips.count(parked=True)}

@@ -7,29 +7,15 @@ from msgspec import Struct
 
 from mailbot.letters.slips import Context
 from mailbot.letters.views import Kind
+from mailbot.reading.dkim import Signatures
 
 
 class MailState(StrEnum):
     NEW = "new"
     HANDLED = "handled"
     PARKED = "parked"
-
-
-class Signature(Struct, frozen=True):
-    """A valid DKIM signature that covers From, Subject and the whole body."""
-
-    domain: str
-    # The addresses in To and Cc, and the List-Id, as far as it covers those.
-    recipients: tuple[str, ...] = ()
-    list_id: str = ""
-    # What tells its mail from any other, if it does not cover the Message-ID.
-    mark: str = ""
-
-
-class Signatures(Struct, frozen=True):
-    valid: tuple[Signature, ...] = ()
-    # The domains whose keys could not be looked up.
-    unsure: tuple[str, ...] = ()
+    # Its chronicle waits for a storyteller after a restore.
+    HELD_UP = "held up"
 
 
 class Arrival(Struct):
@@ -64,6 +50,8 @@ class PostKind(StrEnum):
     STORY = "story"
     # An action from an address that is not at the table.
     STRANGER = "stranger"
+    # A reply with a member's key, from such an address.
+    STRAY = "stray"
 
 
 class HeldPost(Struct):
@@ -145,8 +133,6 @@ class Key(Struct):
     kind: Kind
     context: Context
     revoked: bool = False
-    # Its owner has been told that it came from another address.
-    strayed: bool = False
 
 
 class LetterState(StrEnum):

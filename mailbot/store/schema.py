@@ -10,8 +10,9 @@ from mailbot.letters.slips import Context
 from mailbot.letters.views import Letter
 from mailbot.play.chronicle import Present
 from mailbot.play.story import Record
+from mailbot.reading.dkim import Signatures
 from mailbot.store import shapes
-from mailbot.store.rows import Line, Signatures
+from mailbot.store.rows import Line
 from mailbot.store.trouble import Damaged
 
 # The newest migration, named here so that a start with nothing to migrate need not load Alembic.
@@ -246,7 +247,6 @@ keys = _table(
     kind=sa.Text,
     context=Packed(Context, shapes.Context),
     revoked=sa.Boolean,
-    strayed=sa.Boolean,
 )
 outbox = _table(
     "outbox",

@@ -76,6 +76,7 @@ class Person(Shape):
     away_until: float = 0
     welcomed: bool = False
     changes: int = 0
+    generation: int = 0
 
 
 class Character(Shape):
@@ -165,6 +166,7 @@ class Present(Shape):
     last_scene: int
     last_turn: int
     last_request: int
+    halted: int = 0
 
 
 # Its part of the config file, as that was last applied. Nothing else has this shape, so it has no live class.
@@ -250,6 +252,7 @@ class Context(Shape):
     own_words: str = ""
     revealing: bool = False
     misses: int = 0
+    cause: str = ""
 
 
 class Line(Shape):

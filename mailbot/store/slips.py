@@ -10,8 +10,11 @@ from mailbot.store.repository import Repository, chunks
 from mailbot.store.rows import Key
 from mailbot.store.schema import keys, slips
 
-_RECIPIENTS = sa.select(slips.c.recipient).group_by(slips.c.recipient).order_by(sa.func.min(slips.c.id))
-_SLIPS_FOR = sa.select(slips).filter_by(recipient=sa.bindparam("recipient")).order_by(slips.c.id)
+_WAITING = sa.select(slips).filter_by(parked=False).order_by(slips.c.id)
+_RECIPIENTS = (
+    sa.select(slips.c.recipient).filter_by(parked=False).group_by(slips.c.recipient).order_by(sa.func.min(slips.c.id))
+)
+_SLIPS_FOR = _WAITING.filter_by(recipient=sa.bindparam("recipient"))
 _DISCARD = slips.delete().where(slips.c.id == sa.bindparam("which"))
 
 
@@ -29,8 +32,20 @@ class Slips(Repository[Slip]):
     def addressed_to(self, recipient: str) -> Iterator[Slip]:
         return self._stream(_SLIPS_FOR, recipient=recipient)
 
-    def discard(self, slip: Slip) -> None:
-        self._discarded.append({"which": slip.id})
+    def up_to(self, id: int) -> list[Slip]:
+        return self._find(_WAITING.where(slips.c.id <= id))
+
+    def discard(self, ids: Iterable[int]) -> None:
+        self._discarded += ({"which": id} for id in ids)
+
+    def park(self, ids: list[int]) -> None:
+        for chunk in chunks(ids):
+            self.connection.execute(slips.update().where(slips.c.id.in_(chunk)).values(parked=True))
+
+    def cancel_caused_by(self, token: str) -> None:
+        """A request to confirm a mail that needs it no longer."""
+        self.flush()
+        self.connection.execute(slips.delete().filter_by(token=token, kind=Kind.CONFIRM))
 
     def delay_the_rest(self) -> None:
         self.flush()
@@ -44,8 +59,8 @@ class Slips(Repository[Slip]):
     def unpark(self) -> int:
         return self.connection.execute(slips.update().filter_by(parked=True).values(parked=False)).rowcount
 
-    def count(self) -> int:
-        return self._count()
+    def count(self, parked: bool = False) -> int:
+        return self._count(slips.c.parked == parked)
 
     def flush(self) -> None:
         super().flush()
@@ -59,3 +74,10 @@ class Keys(Repository[Key]):
 
     def find(self, typed: Iterable[str]) -> list[Key]:
         return [key for chunk in chunks(typed) for key in self._find(self._where().where(keys.c.key.in_(chunk)))]
+
+    def newest(self, chronicle: str, person: int, most: int) -> list[Key]:
+        return self._find(self._where(chronicle=chronicle, person=person).order_by(keys.c.id.desc()).limit(most))
+
+    def revoke_all(self, chronicle: str, person: int) -> None:
+        self.release()
+        self.connection.execute(keys.update().filter_by(chronicle=chronicle, person=person).values(revoked=True))

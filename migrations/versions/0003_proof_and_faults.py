@@ -15,6 +15,8 @@ def upgrade() -> None:
     _add("slips", _flag("unproven"), _flag("parked"), _text("thread"), _text("token"))
     _add("outbox", _flag("unproven"), _flag("awaits_echo"), _flag("reported"), _number("unsure"))
     op.create_index("outbox_by_echo", "outbox", ["awaits_echo"])
+    with op.batch_alter_table("keys") as keys:
+        keys.drop_column("strayed")
     op.create_index("keys_by_person", "keys", ["chronicle", "person", "id"])
     _create("routes", address=sa.Text, via=sa.Text, signed=sa.Boolean)
     op.create_index("routes_by_address", "routes", ["address", "via"], unique=True)

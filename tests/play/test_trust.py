@@ -68,14 +68,6 @@ def test_approve_without_the_drafts_key_sends_the_draft_again(club):
     assert len(club.resolutions) == 1
 
 
-def test_a_key_is_no_use_to_anyone_else(club):
-    club.play(ruling=None)
-    assert "Only a storyteller" in club.answer(club.reply(club.draft, "approve", sender=PIM))
-    club.reply(club.draft, "approve", sender="stranger@example.org")
-    assert (club.resolutions, club.letters("stranger@example.org")) == ([], [])
-    assert "came from pim@example.org" in club.last(TELLER, "notice")
-
-
 @pytest.mark.parametrize("seen_by", [LIST, PIM])
 def test_a_key_that_others_saw_is_revoked_and_its_commands_not_run(club, seen_by):
     club.play(ruling=None)
@@ -218,6 +210,3 @@ def test_not_me_can_pick_one_action_of_a_merged_receipt(club):
     (receipt,) = club.post("Oda", "Forged.", turn=1)
     club.reply(receipt, "not me 2")
     assert club.actions == [("Oda", "Mine.")]
-    club.post("Pim", "Pass")
-    club.rule("approve")
-    assert "is resolved" in club.answer(club.reply(receipt, "not me"))

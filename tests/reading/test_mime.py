@@ -2,8 +2,7 @@ import base64
 
 import pytest
 
-from mailbot.reading import KEY as KEY_PATTERN
-from mailbot.reading import new_key, read_mail
+from mailbot.reading import read_mail
 from tests.reading.samples import ACTION, DRAFT, KEY, LETTER, OTHER_KEY, multipart, part, raw, read
 
 HTML = "text/html; charset=utf-8"
@@ -155,8 +154,3 @@ def test_which_key_decides():
 def test_every_key_is_found(hidden):
     mail = read(**multipart("alternative", part("text/plain", "Pass"), hidden), References=f"<{OTHER_KEY}@bot.test>")
     assert (mail.key, set(mail.keys)) == (None, {KEY, OTHER_KEY})
-
-
-def test_new_keys_match_the_pattern_and_differ():
-    assert KEY_PATTERN.fullmatch(new_key())
-    assert new_key() != new_key()

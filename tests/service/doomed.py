@@ -10,7 +10,7 @@ import sys
 from mailbot.cli import main
 from mailbot.intake.inbox import Intake
 from mailbot.intake.screening import Screen
-from mailbot.service import bot
+from mailbot.outbox.sealing import Sealer
 from mailbot.service.bot import Bot
 from mailbot.store.inbox import Inbox
 from mailbot.store.records import Records
@@ -30,7 +30,7 @@ STEPS = {
     "after the begun mark": (Intake, "_mark", always),
     "in the transaction": (Records, "flush", lambda records: records.slips.count()),
     "after the commit": (Intake, "_commit", always),
-    "while sealing": (bot, "seal_slips", always),
+    "while sealing": (Sealer, "seal_all", always),
     "after sealing": (Bot, "keep_time", always),
     "after SMTP took the resolution": (Courier, "send", lambda _, to, raw: b"Letter: resolution" in raw),
     "on poison": (Screen, "handle", lambda _, arrival, raw, mail: POISON in mail.text),
@@ -40,8 +40,8 @@ STEPS = {
 def die_after(owner, name, test):
     original = getattr(owner, name)
 
-    def doomed(*arguments):
-        result = original(*arguments)
+    def doomed(*arguments, **options):
+        result = original(*arguments, **options)
         if test(*arguments):
             os.kill(os.getpid(), signal.SIGKILL)
         return result

@@ -137,7 +137,7 @@ def test_with_imap_silent_a_full_turn_is_drafted_and_no_deadline_passes(site, ha
             eventually(lambda: "Serving" in caplog.text)
             site.knock(compose(PIM, BOT, "[Rust]", "sheet"))
             site.expect(PIM, "answer")
-            site.knock(compose(PIM, LIST, f"[Rust] Pim - {stamp()}", "Pass"))
+            site.knock(compose(PIM, LIST, f"[Rust] Pim - {stamp()}", "Pass", List_Post=f"<mailto:{LIST}>"))
             site.expect(PIM, "receipt")
             assert site.state["drafts"] == []
             site.ahead += 601

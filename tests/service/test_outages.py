@@ -86,7 +86,7 @@ def test_a_full_disk_parks_nothing_however_often_the_bot_is_started(sqlite_site)
         with full_disk(bot):
             for _ in range(MOST_DEATHS + 2):
                 with pytest.raises(StoreTrouble, match="disk is full"):
-                    Intake(bot.database, bot.intake.directory, bot.clock).handle_batch()
+                    Intake(bot.database, bot.intake.directory, bot.clock, bot.intake.find_key).handle_batch()
     assert [letter.to for letter in site.run()] == [ODA]
     assert len(site.actions) == 1
 

@@ -13,7 +13,7 @@ from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase, say
 from mailbot.play.story import Narration
 from mailbot.play.turn import Turn
-from mailbot.store.rows import HeldPost, PostKind
+from mailbot.store.rows import HeldPost, Key, PostKind
 
 
 def hold(
@@ -37,17 +37,17 @@ def verification(game: Game) -> Phrase | None:
 
 
 def take_action(game: Game, author: Person, action: Action, doubt: Phrase | None) -> bool:
-    """Enter an action, unless it needs confirming first. `doubt` is a reason why it does, if it has no key."""
+    """Enter an action, unless it needs confirming first. `doubt` is a reason why it does, if it is not proven."""
     chronicle = game.chronicle
     rivals, scene = posting.rivals(chronicle, action), posting.scene_of(chronicle, action)
-    if any(rival.mail > action.mail for rival in rivals):
-        # It was parked, and is being tried again after a newer one came.
+    if has_newer(game, action, rivals, game.games.prompt.out_of_order):
+        # It was parked or in Junk, and a newer one has been entered meanwhile.
         action.state = ActionState.REPLACED
         game.records.actions.add(action)
         return True
     if scene.is_too_far(action.stamp) and not author.storyteller:
         doubt = say("too_far_ahead", stamp=action.stamp, lead=action.stamp - scene.clock, clock=scene.clock)
-    elif action.proof == Proof.KEY:
+    elif action.proof in (Proof.KEY, Proof.SIGNATURE):
         doubt = None
     elif not doubt and any(rival.proof == Proof.KEY for rival in rivals):
         doubt = say("replaces_proven_action")
@@ -59,6 +59,22 @@ def take_action(game: Game, author: Person, action: Action, doubt: Phrase | None
     else:
         posting.declare(chronicle, author, action)
     return not doubt
+
+
+def has_newer(game: Game, action: Action, rivals: list[Action], by_time: bool) -> bool:
+    """Mail is numbered as it is fetched, which for mail from Junk is not the order in which it came."""
+    if any(rival.mail > action.mail for rival in rivals):
+        return True
+    mails = game.records.inbox.each(each.mail for each in (action, *rivals) if by_time and each.mail and action.mail)
+    return any(other.arrived > mails[0].arrived for other in mails)
+
+
+def revoke(game: Game, owner: Person, key: Key) -> None:
+    """A draft whose key is cancelled is sent again with another."""
+    game.records.keys.change(key, revoked=True)
+    for turn in game.chronicle.turns() if owner.storyteller else ():
+        if turn.draft and turn.draft.digest == key.context.digest:
+            drafting.send_to(game.chronicle, turn, owner)
 
 
 def take_story(game: Game, storyteller: Person, text: str, stamp: datetime, mail: int, doubt: Phrase | None) -> None:

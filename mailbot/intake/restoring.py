@@ -1,0 +1,102 @@
+"""After a backup is restored, the mailbox is played again. Nobody has to say so: a key gives it away.
+
+A key that is genuine and not in the database was sent after the backup. All mail up to it is then handled as of its
+arrival, and the key is matched to the letter that the replay has written in that one's place.
+"""
+
+from collections.abc import Sequence
+
+from mailbot.games import Game, Games
+from mailbot.letters import queries
+from mailbot.letters.slips import NO_CONTEXT, Context, Slip, context_of
+from mailbot.letters.views import Kind
+from mailbot.outbox.merging import Bundle
+from mailbot.outbox.minting import Mint, topic_of
+from mailbot.outbox.sealing import Sealer
+from mailbot.play import drafting
+from mailbot.play.cast import Person
+from mailbot.play.resolving import propose
+from mailbot.reading import Mail
+from mailbot.store.rows import Key, LetterState
+
+_LETTERS_SEARCHED = 200
+
+
+class HeldUp(Exception):
+    """The mail's chronicle waits for a storyteller. The mail has changed nothing, and is handled later."""
+
+
+def last_replayed(games: Games, mails: Sequence[Mail]) -> int:
+    """The place in the batch of the last mail with a forgotten key, or -1."""
+    keyed = {at: mail for at, mail in enumerate(mails) if mail.key}
+    known = {key.key for key in games.records.keys.find(mail.key or "" for mail in keyed.values())}
+    unknown = (at for at, mail in reversed(keyed.items()) if mail.key not in known)
+    return next((at for at in unknown if owner_of(games, mails[at].key or "", mails[at].author)), -1)
+
+
+def owner_of(games: Games, key: str, address: str | None) -> tuple[Game, Person] | None:
+    """Whether the key was made for whoever has this address."""
+    for game in games.of(address or ""):
+        person = game.chronicle.cast.person_at(address)
+        if person and _mint(game, person).made(key):
+            return game, person
+    return None
+
+
+def recover(games: Games, game: Game, person: Person, key: str) -> Key | None:
+    """Put a forgotten key back, if the letter that it came in can be found."""
+    mint, records = _mint(game, person), game.records
+    if mint.made_for(key, ""):
+        return _put_back(game, person, key, Kind.NOTICE, NO_CONTEXT)
+    for slip in reversed(list(records.slips.addressed_to(person.address))):
+        if slip.chronicle == game.id and mint.made_for(key, topic_of(slip.kind, slip.context)):
+            _seal_as_sent(games, slip)
+            return _put_back(game, person, key, slip.kind, slip.context)
+    for sent in records.keys.newest(game.id, person.id, _LETTERS_SEARCHED):
+        if mint.made_for(key, topic_of(sent.kind, sent.context)):
+            return _put_back(game, person, key, sent.kind, sent.context)
+    # The draft may have been asked for from the shell, or have come at a moment that the replay did not stop at.
+    for turn in game.chronicle.turns() if person.storyteller else ():
+        proposal = propose(game.chronicle, turn)
+        if mint.made_for(key, topic_of(Kind.DRAFT, context := context_of(proposal, proposal.digest))):
+            drafting.issue(game.chronicle, turn, to=())
+            return _put_back(game, person, key, Kind.DRAFT, context)
+    return None
+
+
+def is_forgotten(game: Game, person: Person, key: str | None) -> bool:
+    """Whether it is a storyteller's own key, to a letter that could not be found."""
+    return bool(key and person.storyteller and _mint(game, person).made(key) and not game.records.keys.find([key]))
+
+
+def halt(game: Game, storyteller: Person, text: str) -> None:
+    """An approval cannot be played again, so nothing that came after it can be trusted to land on the right turn."""
+    chronicle = game.chronicle
+    game.games.prompt = game.games.prompt._replace(unproven=False)
+    chronicle.present.halted = game.records.keys.last_id() + 1
+    game.tell_storytellers(queries.halted(chronicle.scene_for(storyteller).clock, storyteller.address, text))
+    drafting.issue(chronicle, chronicle.scene_for(storyteller).turn)
+
+
+def check_not_halted(game: Game, key: Key | None) -> None:
+    """Only a storyteller's reply to a letter from since the halt gets through."""
+    if halted := game.chronicle.present.halted:
+        sender = game.chronicle.cast.people.get(key.person) if key and key.id >= halted else None
+        if not (sender and sender.storyteller):
+            raise HeldUp
+
+
+def _mint(game: Game, person: Person) -> Mint:
+    return Mint(game.records.installation.own.secret, game.id, person)
+
+
+def _put_back(game: Game, person: Person, key: str, kind: Kind, context: Context) -> Key:
+    return game.records.keys.add(Key(0, key, game.id, person.id, kind, context))
+
+
+def _seal_as_sent(games: Games, answered: Slip) -> None:
+    """This letter was sent, and so were those that earlier mail had caused. Another chronicle's timers may be news."""
+    sealer = Sealer(games, set())
+    for slip in games.records.slips.up_to(answered.id):
+        if slip.token or slip.chronicle == answered.chronicle:
+            sealer.seal(Bundle().add(slip), LetterState.SENT)
