@@ -52,6 +52,14 @@ class Deed(Struct, frozen=True, omit_defaults=True):
     remarks: tuple[str, ...] = ()
 
 
+class Picture(Struct, frozen=True):
+    """One that has been scaled for mail. Its bytes are stored apart, under its id."""
+
+    id: int
+    name: str
+    width: int
+
+
 class Passage(Struct, frozen=True, omit_defaults=True):
     """One character's part in a turn."""
 
@@ -59,6 +67,7 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     words: str = ""
     deeds: tuple[Deed, ...] = ()
     secret: bool = False
+    pictures: tuple[Picture, ...] = ()
 
 
 class Card(Struct, frozen=True, omit_defaults=True):
@@ -73,6 +82,8 @@ class Card(Struct, frozen=True, omit_defaults=True):
     facts: dict[str, str] = {}
     warnings: tuple[str, ...] = ()
     copies: tuple[Copy, ...] = ()
+    # They are shown below the story.
+    pictures: tuple[Picture, ...] = ()
 
 
 class Button(Struct, frozen=True, omit_defaults=True):
@@ -95,6 +106,8 @@ class Page(Struct, frozen=True, omit_defaults=True):
     narration: str = ""
     passages: tuple[Passage, ...] = ()
     retconned: bool = False
+    # The narration's.
+    pictures: tuple[Picture, ...] = ()
 
 
 class Invitation(Struct, frozen=True, omit_defaults=True):

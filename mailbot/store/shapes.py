@@ -298,11 +298,18 @@ class Deed(Shape):
     remarks: tuple[str, ...] = ()
 
 
+class Picture(Shape):
+    id: int
+    name: str
+    width: int
+
+
 class Passage(Shape):
     character: str
     words: str = ""
     deeds: tuple[Deed, ...] = ()
     secret: bool = False
+    pictures: tuple[Picture, ...] = ()
 
 
 class Card(Shape):
@@ -315,6 +322,7 @@ class Card(Shape):
     facts: dict[str, str] = {}
     warnings: tuple[str, ...] = ()
     copies: tuple[Copy, ...] = ()
+    pictures: tuple[Picture, ...] = ()
 
 
 class Button(Shape):
@@ -332,6 +340,7 @@ class Page(Shape):
     narration: str = ""
     passages: tuple[Passage, ...] = ()
     retconned: bool = False
+    pictures: tuple[Picture, ...] = ()
 
 
 class Invitation(Shape):
