@@ -4,6 +4,7 @@ import email
 import email.policy
 import json
 import re
+import shutil
 from contextlib import ExitStack
 from email.message import EmailMessage
 from email.utils import make_msgid
@@ -74,6 +75,20 @@ def compose(sender, to, subject, body, **headers):
     return mail
 
 
+def post_by(name, body, turn=0, subject=None, sender=None, **headers):
+    """As the list passes it on."""
+    subject, sender = subject or f"[Rust] {name} - {stamp(turn)}", sender or f"{name.lower()}@example.org"
+    headers = {"List_Id": "<rust.lists.example.org>", "List_Post": f"<mailto:{LIST}>"} | headers
+    return compose(sender, LIST, subject, body, **headers)
+
+
+def reply_to(letter, text, sender=None, quote=True, **headers):
+    if quote:
+        text += f"\n\nOn 2 Jan 2027 at 10:00, <{BOT}> wrote:\n" + re.sub(r"(?m)^", "> ", letter.text)
+    headers = {"In_Reply_To": letter.mail["Message-ID"]} | headers
+    return compose(sender or letter.to, BOT, f"Re: {letter.subject}", text, **headers)
+
+
 class Letter:
     """`"words" in letter` looks at the subject and both parts, however they are wrapped."""
 
@@ -109,6 +124,8 @@ class Club:
         self.settings = {"address": BOT, "owner": OWNER, "database": database, "listen": {}, "smtp": smtp}
         self.settings |= {"chronicle": chronicles} | settings
         self.sent, self._start, self._open = [], len(office.delivered), ExitStack()
+        # All that has been delivered, with the time of each.
+        self.mailbox = []
 
     def __enter__(self):
         self.restart()
@@ -124,6 +141,17 @@ class Club:
         self.bot = self._open.enter_context(opened(load_config(self.path), lambda: self.now))
         self.run()
 
+    def restore(self, backup):
+        """Put an SQLite backup back, and let the bot read its mailbox again. Returns the letters that it sends."""
+        self._open.close()
+        for file in self.path.parent.glob("mailbot.db-*"):
+            file.unlink()
+        shutil.copy(backup, self.path.with_name("mailbot.db"))
+        self.bot = self._open.enter_context(opened(load_config(self.path), lambda: self.now))
+        with self.bot.database.writing() as records:
+            records.inbox.receive(self.mailbox)
+        return self.run()
+
     def run(self):
         """One pass of the bot. Returns the letters that it sent."""
         run_once(self.bot)
@@ -136,13 +164,12 @@ class Club:
         return self.run()
 
     def deliver(self, mail, hold=False):
+        self.mailbox.append((bytes(mail), self.now, False))
         self.bot.receive(bytes(mail))
         return [] if hold else self.run()
 
     def post(self, name, body, turn=0, subject=None, sender=None, hold=False, **headers):
-        subject, sender = subject or f"[Rust] {name} - {stamp(turn)}", sender or f"{name.lower()}@example.org"
-        headers = {"List_Id": "<rust.lists.example.org>", "List_Post": f"<mailto:{LIST}>"} | headers
-        return self.deliver(compose(sender, LIST, subject, body, **headers), hold)
+        return self.deliver(post_by(name, body, turn, subject, sender, **headers), hold)
 
     def write(self, sender, body, subject="[Rust]", hold=False, **headers):
         """A new mail to the bot, with no key."""
@@ -154,10 +181,7 @@ class Club:
         return self.write(sender, body, f"[Rust] {name} - {stamp(turn)} - {self.last(sender).key}")
 
     def reply(self, letter, text, sender=None, hold=False, quote=True, **headers):
-        if quote:
-            text += f"\n\nOn 2 Jan 2027 at 10:00, <{BOT}> wrote:\n" + re.sub(r"(?m)^", "> ", letter.text)
-        headers = {"In_Reply_To": letter.mail["Message-ID"]} | headers
-        return self.write(sender or letter.to, text, f"Re: {letter.subject}", hold, **headers)
+        return self.deliver(reply_to(letter, text, sender, quote, **headers), hold)
 
     def say(self, person, text):
         """Proven commands, in reply to the welcome. Returns the answer."""

@@ -98,7 +98,9 @@ class Exchange:
             self.resolution.warn(attacker, [f"the attack on {defender} states no stakes."])
         defence = "" if conflict.answer else f"as {defender}: Defend: {conflict.attribute}"
         if not conflict.open:
-            self.resolution.ask(f"{defender} was not told of {attacker}'s attack.", defence)
+            # The list would read a defence against a covert attack, so a bonus stands in for it.
+            line = f"bonus {conflict.attack.label} -1 REASON" if conflict.covert else defence
+            self.resolution.ask(f"{defender} was not told of {attacker}'s attack.", line)
         elif not conflict.answer:
             self.resolution.ask(f"{defender} has not answered {attacker}'s attack.", defence)
 

@@ -29,7 +29,7 @@ def approve(call: Call, anyway: bool = False) -> Said:
         call.drafts_wanted.add(turn.id)
         raise Withheld(why)
     publish(call, turn, proposal)
-    yield say("published", stamp=proposal.start, clock=call.scene.clock)
+    yield say("published", stamp=proposal.start)
     if not proposal.published and call.game.go_on():
         yield say("held_mail_follows")
 

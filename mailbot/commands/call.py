@@ -11,7 +11,7 @@ from mailbot.letters.answers import Answer
 from mailbot.letters.slips import Context, TurnRef
 from mailbot.play import retcons
 from mailbot.play.actions import Action, ActionState
-from mailbot.play.cast import Character, Person, among, named
+from mailbot.play.cast import Character, CharacterId, Person, among, named
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.doubts import Doubt
 from mailbot.play.phrases import Refusal
@@ -62,6 +62,8 @@ class Call:
     # The actions that this mail has put in, and those that its answer describes.
     entered: set[int] = field(default_factory=set)
     described: list[int] = field(default_factory=list)
+    # The characters that it has added, who are there for any scene that it begins.
+    added: list[CharacterId] = field(default_factory=list)
     # Kept mail that this one has confirmed, which runs after it.
     confirmed: list[int] = field(default_factory=list)
     # What was left out of this mail's announcements, and what they repeat of private letters.

@@ -47,6 +47,7 @@ def add(call: Call, newcomer: str, address: str | None, ratings: dict[str, int])
 def enrol(call: Call, name: str, ratings: dict[str, int]) -> Character:
     """One who is added during a retcon was there at the time."""
     character = casting.add(call.chronicle, call.scene, name, *call.chronicle.rules.sort_ratings(ratings))
+    call.added.append(character.id)
     if (turn := call.live_turn) and turn.retcon and character in call.turn_cast:
         turn.bring_in(character)
     return character

@@ -122,7 +122,8 @@ def _mended(game: Game, mail: Mail, kept: KeptMail) -> Mail:
         joinable.pop(number, None)
     for number, above in joinable.items() if confirms else ():
         text, line = lines[above - 1].text, lines[number - 1]
-        gap = {Query.COMMAND_OR_TEXT: " ", Query.FOR_SOMEONE_ELSE: "\n"}.get(line.query, "\n\n")
+        usual = " " if text[-1].isalnum() and line.text[0].islower() else "\n\n"
+        gap = {Query.COMMAND_OR_TEXT: " ", Query.FOR_SOMEONE_ELSE: "\n"}.get(line.query, usual)
         lines[above - 1], lines[number - 1] = amend(lines[above - 1], text=text + gap + line.text), _DROPPED
     lines += [step.line for step in steps if step not in fixes and step not in confirms]
     return Mail(replace(mail.origin, context=kept.context, previewed=kept.previewed), lines, kept.id)

@@ -14,7 +14,7 @@ from mailbot.play.slots import lineup_of
 
 def scene(call: Call, heading: Heading) -> Said:
     chronicle, ended = call.chronicle, call.scene
-    everyone = [each for each in chronicle.cast.in_scene(ended.id) if not each.npc]
+    everyone = [each for each in chronicle.cast.in_scene(ended.id) if not each.npc or each.id in call.added]
     present = call.characters(heading.names) if heading.names else everyone
     if heading.stamp:
         staging.move_clock(chronicle, ended, heading.stamp)

@@ -55,34 +55,47 @@ def standing(call: Call, name: str | None, text: str) -> Said:
             )
         action.state = ActionState.STANDING_ORDER
         character.standing = chronicle.archive.actions.add(action).id
-        yield say("standing_set", name=character.name, reading=receipts.in_brief(receipts.reading(chronicle, action)))
+        yield say(
+            "standing_set",
+            name=character.name,
+            reading=receipts.in_brief(receipts.reading(chronicle, action), character),
+        )
     _tell_player(call, character, say("standing_subject"), say("storyteller_set_standing", name=character.name))
 
 
 def act_as(call: Call, actor: str, text: str) -> Said:
     chronicle, turn, character = call.chronicle, call.turn, call.character(actor, call.turn_cast)
     action, lineup = _compose(call, turn, character, text), None
-    call.check_unchanged(each for each in call.actions_of(character) if not each.secret)
+    call.check_unchanged(earlier := [each for each in call.actions_of(character) if not each.secret])
+    split = chronicle.rules.grammar.split
+    if earlier and not split(text).prose and (prose := split(earlier[-1].text).prose):
+        action.text = f"{prose}\n\n{text}"
+        yield say("prose_is_kept")
     if turn.retcon:
         action.stamp = turn.start
-        report_replaced(call, turn, retcons.put_in(chronicle, turn, action))
+        report_replaced(call, turn, retcons.put_in(chronicle, turn, action), action.text)
         for each in call.turn_cast:  # Its target may have joined since, too.
             if any(fold(name) in fold(text) for name in each.names):
                 turn.bring_in(each)
         lineup = slots.Lineup(turn.past.cast, call.scene.surroundings)
     else:
-        report_replaced(call, turn, posting.enter(chronicle, action))
+        report_replaced(call, turn, posting.enter(chronicle, action), action.text)
     call.entered.add(action.id)
     if faults := slots.hand_of(chronicle, [action], lineup).faults:
         fault = faults[0][1]
         raise Refusal("order_not_read", typed=fault.line, cause=fault.cause, name=character.name, line=fault.corrected)
-    yield say("acted", name=character.name, reading=receipts.in_brief(receipts.reading(chronicle, action, (), lineup)))
+    reading = receipts.reading(chronicle, action, (), lineup)
+    yield say("acted", name=character.name, reading=receipts.in_brief(reading, character))
 
 
-def report_replaced(call: Call, turn: Turn, replaced: list[Action]) -> None:
+def report_replaced(call: Call, turn: Turn, replaced: list[Action], by: str = "") -> None:
+    """`by` is the text that takes their place, which may have kept their prose."""
     for action in replaced:
-        what = posting.describe(call.chronicle, action)
-        call.chronicle.emit(Dropped(say("dropped_action", action=what, text=action.text)))
+        what, post = posting.describe(call.chronicle, action), call.chronicle.rules.grammar.split(action.text)
+        if not (post.prose and post.prose in by):
+            call.chronicle.emit(Dropped(say("dropped_action", action=what, text=action.text)))
+        elif post.lines:
+            call.chronicle.emit(Dropped(say("dropped_orders", action=what, orders=[each.text for each in post.lines])))
         if action.id in turn.rulings.orders:
             call.chronicle.emit(Dropped(say("dropped_rulings", action=what)))
 

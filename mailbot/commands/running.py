@@ -18,7 +18,7 @@ from mailbot.games import Game
 from mailbot.letters.answers import Answer, Fate, Result
 from mailbot.letters.wording import word
 from mailbot.play import casting, drafting
-from mailbot.play.events import Announcement, Dropped
+from mailbot.play.events import Announcement, Dropped, TurnPublished
 from mailbot.play.phrases import Phrase, say
 from mailbot.play.resolving import propose
 from mailbot.store.rows import Line
@@ -66,6 +66,8 @@ class Run:
         """Let it stand: others hear of it, and whatever a storyteller changed or asked to see gets its draft."""
         call, chronicle = self.call, self.call.chronicle
         call.answer.dropped += [event.what for event in call.game.events if isinstance(event, Dropped)]
+        if any(isinstance(event, TurnPublished) for event in call.game.events):
+            call.answer.remarks.append(say("open_turn_is", clock=call.scene.clock))
         casting.welcome_newcomers(chronicle)
         call.game.write_letters()
         for id in call.drafts_wanted if not call.before else ():  # A player has disowned an action.

@@ -190,7 +190,9 @@ class _Reader:
             return (last.block or wrapped(before, line)) and not self._recognise(line).has(Trait.LOOSE)
         if last.argument("ratings") is not None:
             return bool(re.search(r"\d", line))
-        is_sentence = not line[0].islower() and not line[-1].isalnum()
+        is_sentence = (not line[0].islower() or before[-1:].isalnum() or before.endswith(",")) and not line[
+            -1
+        ].isalnum()
         return last.has(Trait.PROSE) or last.block or wrapped(before, line) or is_sentence
 
     def _without_asides(self, typed: _Typed) -> list[_Typed]:

@@ -99,7 +99,12 @@ def _why_not(typed: str, person: Person) -> Refusal:
     verbs = {command.verb for command in usable}
     if word in _VERBS - verbs:
         return Refusal("storytellers_only")
-    if len(typed.split()) > 3 and typed[0].isupper() and word not in verbs and ":" not in typed:
+    if (
+        len(typed.split()) > 3
+        and (typed[0].isupper() or not starts_like_command(typed))
+        and word not in verbs
+        and ":" not in typed
+    ):
         return Refusal("not_a_command", guess=say("story_needs_narration") if person.storyteller else say("see_help"))
     verb = nearest(word, verbs, cutoff=0.5 if len(word) < 3 else 0.65)
     forms = [command.usage for command in usable if command.verb == verb]

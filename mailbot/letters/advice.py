@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine import Outcome
 from engine.names import listed
-from mailbot.letters import notices, receipts
+from mailbot.letters import notices, pages, receipts
 from mailbot.letters.views import Copy
 from mailbot.letters.wording import excerpt
 from mailbot.play import requests, slots, visibility
@@ -68,11 +68,23 @@ def warnings(chronicle: Chronicle, proposal: Proposal) -> Iterator[str]:
     for id in dict.fromkeys(part.character for part in proposal.record.parts):
         if (player := cast.player_of(cast[id])) and player.storyteller:
             yield f"{cast[id].name} is a storyteller's own character ({player.address})."
+    yield from _traces_of_secrets(chronicle, proposal)
     if proposal.narration.by_hand:
         yield "The story is the one written on the list by hand, and is not posted a second time."
     if not proposal.published:
         yield from _absences(proposal)
         yield from _stamps(chronicle, chronicle.scenes[proposal.record.scene], proposal)
+
+
+def _traces_of_secrets(chronicle: Chronicle, proposal: Proposal) -> Iterator[str]:
+    secrets = [part for part in proposal.record.parts if not visibility.is_public(part)]
+    targets = {outcome.target for part in secrets for outcome in part.outcomes}
+    for each in proposal.setup.cast:
+        changes = each.name in targets and pages.sheet_changes(
+            chronicle.rules, proposal.before[each.id], proposal.after[each.id]
+        )
+        if changes and each.player:
+            yield f"{each.name} is the target of a secret action, and its player will read: {'; '.join(changes)}."
 
 
 def _absences(proposal: Proposal) -> Iterator[str]:
@@ -83,6 +95,8 @@ def _absences(proposal: Proposal) -> Iterator[str]:
     for each in proposal.setup.cast:
         if each.name in standing - posted:
             yield f"Nobody posted for {each.name}, who plays a standing order."
+        elif each.id in proposal.record.bystanders and each.name not in posted and not each.npc:
+            yield f"An exchange waits only for defenders. A later post for {each.name} moves to the next turn."
         elif each.present and not each.npc and each.name not in posted:
             yield f"Nobody posted for {each.name}, who does nothing."
         if each.name in involved and not each.present:

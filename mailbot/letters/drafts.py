@@ -66,7 +66,8 @@ def _doubts(doubts: Sequence[Doubt], left_out: str) -> Iterator[Copy]:
             "This was in your story, and is LEFT OUT. It begins like a command or a private word:", left_out.strip()
         )
         yield Copy(
-            "No command in it was run: send those again, above your story. If it is all story, reply:", "confirm"
+            "Nothing in it is run: send its commands again, unless you have. If it is all story, reply:",
+            "confirm",
         )
     for doubt in doubts[:_MOST_LISTED]:
         what = "names someone who is hidden" if doubt.is_name else "is also in a secret or a private letter"

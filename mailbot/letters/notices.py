@@ -8,7 +8,7 @@ from mailbot.letters.subjects import Addressing
 from mailbot.letters.views import Button, Card, Copy, Kind, Letter
 from mailbot.letters.wording import spell_time, word
 from mailbot.play import events, slots, visibility
-from mailbot.play.actions import Request
+from mailbot.play.actions import ActionState, Request
 from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase
@@ -30,7 +30,8 @@ def character_given(chronicle: Chronicle, mail: Addressing, event: events.Charac
 
 def acted_for(chronicle: Chronicle, mail: Addressing, event: events.ActedFor, reader: Person) -> Letter:
     name, words = chronicle.cast[event.action.character].name, visibility.words_for(chronicle, reader, event.action)
-    text = (f"The storyteller has acted for {name}. To do something else, post it yourself.",)
+    stands = chronicle.archive.actions.get(event.action.id).state == ActionState.STANDS
+    text = (f"The storyteller has acted for {name}.{' To do something else, post it yourself.' * stands}",)
     return _notice(f"An action was entered for {name}", Card(receipts.heading(name, event.action), text, story=words))
 
 

@@ -128,9 +128,10 @@ def hidden_on_the_list(character: Character, action: Action) -> list[str]:
     return [f"{character.name} is hidden, so this is played as a secret. But it was posted, and the list has read it."]
 
 
-def in_brief(card: Card) -> str:
+def in_brief(card: Card, character: Character) -> str:
     """A reading, for the answer to a command."""
-    words = [f'The story will have: "{card.story}"'] if card.story else []
+    where = "The story will have" if visibility.known([character], None) else "Secret, while it is hidden"
+    words = [f'{where}: "{card.story}"'] if card.story else []
     return " ".join([("; ".join(card.lines) or "no orders") + ".", *words, *card.warnings])
 
 

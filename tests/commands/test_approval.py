@@ -116,3 +116,26 @@ def test_a_secret_attack_and_a_standing_order_leave_a_draft_that_can_be_approved
     club.say(ODA, "standing: Defend: Water")
     club.rule("approve")
     assert len(club.resolutions) == 1
+
+
+def test_orders_given_for_a_player_keep_their_words(club):
+    answer = club.play(oda=f"Oda looms.\n{CLIMB}", ruling="as Oda: Defend: Dexterity\napprove anyway")
+    assert "Dropped: the orders of Oda's action" in answer
+    assert "Oda looms." in club.resolutions[0]
+    assert "Defends" in club.resolutions[0]
+    assert "post it yourself" not in club.last(ODA, "notice")
+
+
+def test_a_draft_says_what_the_victim_of_a_secret_will_read(open_club):
+    club = open_club("five-elements")
+    club.whisper("Oda", "Attack: Pim with Water\nConsequence: Robbed")
+    club.post("Pim", "Pim looms.")
+    assert "its player will read: Consequences none → Robbed" in club.draft
+    assert "as Pim: Defend" not in club.draft
+
+
+def test_a_draft_says_why_an_exchange_does_not_wait_for_everyone(open_club):
+    club = open_club("five-elements")
+    club.say(TELLER, "add Bao: Fire 2")
+    club.post("Oda", "Attack: Bao with Air")
+    assert "A later post for Pim moves to the next turn" in club.draft

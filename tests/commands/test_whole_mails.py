@@ -192,3 +192,25 @@ def test_an_answer_names_the_turn_that_it_changed_and_what_it_dropped(club):
         "First tel",
     ):
         assert words in answer
+
+
+def test_an_aside_is_not_taken_for_a_misspelt_command(club):
+    answer = club.say(ODA, "away 2d\nsorry, at my sisters wedding this weekend")
+    assert "Did you mean" not in answer
+    club.reply(answer, "fix 2: none")
+    assert club.state["awaited"] == ["Pim"]
+
+
+def test_a_private_word_runs_over_a_short_line(club):
+    club.say(TELLER, "tell Oda: The tea is bitter. You think the steward\nhas a tattoo of a wading bird.")
+    assert "the steward has a tattoo" in club.last(ODA, "notice")
+
+
+def test_an_npc_added_above_a_scene_is_in_it(club):
+    assert "with Oda, Pim and Bao" in club.say(TELLER, "add Bao: Wits 2\nscene Willow Pier")
+
+
+def test_the_answer_names_the_turn_that_the_whole_mail_leaves_open(club):
+    answer = club.play(ruling="approve\nscene The Roof at 03/14/15-21:30")
+    assert "The open turn is 03/14/15-21:30:00" in answer
+    assert "09:00:05" not in answer

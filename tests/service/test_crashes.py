@@ -46,3 +46,16 @@ def test_a_mail_that_kills_the_bot_is_parked_and_its_batch_unharmed(site):
     site.shell("retry")
     site.run()
     assert ("Oda", f"Oda picks {POISON}.") in site.actions
+
+
+def test_a_letter_that_kills_the_bot_is_parked_and_the_others_leave(site):
+    site.post("Oda", f"Oda picks {POISON}.", turn=1)
+    site.post("Pim", "Pim waits.")
+    kill(site, "while writing poison", lives=2 + MOST_DEATHS)  # The first two are in company.
+    site.run()
+    assert (len(site.letters(PIM, "receipt")), site.letters(ODA, "receipt")) == (1, [])
+    assert "stopped 10 times while it was writing a receipt" in site.last(OWNER)
+
+    site.shell("retry")
+    site.run()
+    assert POISON in site.last(ODA, "receipt")
