@@ -11,7 +11,7 @@ def kill(site, step, lives=1):
     assert site.exit_status(step, str(lives), "run", "--once", module="tests.service.doomed") == 0, site.log
 
 
-@pytest.mark.parametrize("step", [step for step in STEPS if step != "on poison"])
+@pytest.mark.parametrize("step", [step for step in STEPS if "poison" not in step])
 def test_an_approval_takes_effect_once_wherever_the_bot_dies(site, step):
     site.post("Oda", f"{CLIMB}, 2 AP")
     site.post("Pim", "Pass")
