@@ -17,6 +17,14 @@ _HEAD = re.compile(r"([^:\n)\]]{1,90}?) ?(?::|[)\]]| - )")
 _TELL = re.compile(r"t+e+l+s?|tlel|tle|etll|t[wr]ll|tekl|telk|tll|wh?isp\w*|pm|dm")
 _PRIVATE = {"private", "privately", "secret", "secretly", "psst", "aside", "gm", "st", "ooc", "self", "hidden"}
 _DIRECTS = {"to", "for", "only", "alone", "note", "message", "msg", "inform", "tell"}
+_POSTSCRIPT = re.compile(r"(?i)\W{0,3}(?:p\.? ?){1,3}s\b|\W{0,3}(?:ooc|btw|psst|n\.?b)\b")
+_CALLED = re.compile(
+    r"\w+(?: \w+){0,2}(?:,|:| - ) ?(?:(?:only|just|for|this|between|private|secret)|.{0,200}\byour?\b|(?<=- ))"
+)
+_IN_CONFIDENCE = re.compile(
+    r"\b(?:privately|in private|(?:eyes|ears) (?:only|alone)|(?:only|just) (?:for )?you|you (?:only|alone)|to yourself"
+    r"|(?:nobody|no one|noone) else|between (?:us|you and me)|t tell (?:the others|any))"
+)
 _JOINS = {"and", "s", "player", "eyes", "ears", "in", "just", "both", "a", "word"}
 _PRONOUNS = {"me", "us", "him", "her", "them", "you", "it", "the", "this", "that", "no", "my", "your"}
 
@@ -35,6 +43,8 @@ def aside_in(text: str, cast: Iterable[Character], addressed: Iterable[Character
         bracketed = line.startswith(("(", "[", "{", "<")) and head is not None and head[0].endswith(":")
         if _directs(words, names, told) or (only_names and (bracketed or addressed is not None)):
             return at
+        if _confides(line, clause, players):
+            return at
         if _calls_on(clause, names) and not _UNFINISHED.search(text, max(0, at - 12), at):
             return at
     return None
@@ -49,6 +59,19 @@ def _openings(text: str) -> Iterator[int]:
         read = opening.end()
         if not quoted:
             yield read
+
+
+def _confides(line: str, clause: str, players: set[str]) -> bool:
+    """Whether a sentence is for one player's ears, by how it opens and whom it names."""
+    words = _words(re.split(r"[.!?)\]](?: |$)", clause)[0])
+    if players.isdisjoint(words):
+        return False
+    said, to_them = " ".join(words), _CALLED.match(clause) is not None and words[0] in players
+    if line.startswith(("(", "[", "{", "<")):
+        return to_them or bool(
+            _IN_CONFIDENCE.search(said) or _PRIVATE.intersection(words[:2]) or {"you", "your"} & {*words}
+        )
+    return bool(_POSTSCRIPT.match(line) or (_IN_CONFIDENCE.search(said) and (to_them or "you" in words)))
 
 
 def _calls_on(clause: str, names: set[str]) -> bool:

@@ -11,6 +11,7 @@ from mailbot.play.phrases import Phrase
 _USUAL = Button("Status", "status"), Button("Help", "help")
 _MOST_SKIPPED = 12
 _NO_COMMANDS = "I found no commands. They go at the very top of a reply, above the quoted text."
+_YES = 'To say yes to a letter, reply to it with the word that it offers, such as "confirm" or "approve".'
 _KEPT = "Nothing was changed, since a line is wrong. I have kept your mail, so there is no need to type it again."
 _KEPT_BUT = "Only the lines marked as done were done, since another is wrong. I have kept the rest of your mail."
 
@@ -68,7 +69,7 @@ def reports(results: Sequence[Result]) -> tuple[Report, ...]:
 def cards(answer: Answer) -> list[Card]:
     text, copies = [*map(word, answer.remarks)], tuple[Copy, ...]()
     if not answer.results and not text:
-        text.append(_NO_COMMANDS)
+        text += [_NO_COMMANDS, *[_YES] * bool(answer.skipped)]
     elif answer.kept and answer.wrong:
         text.append(_KEPT_BUT if any(each.fate is Fate.DONE for each in answer.results) else _KEPT)
         numbers = [each.number for each in answer.results if each.fate is Fate.WRONG]

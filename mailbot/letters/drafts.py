@@ -105,7 +105,8 @@ def _differences(chronicle: Chronicle, proposal: Proposal, published: StoryPage)
     )
     for name, kind in old_parts | new_parts:
         if old_parts.get((name, kind)) != (words := new_parts.get((name, kind))):
-            yield f"{name}'s {kind} action is {'gone' if words is None else 'new or changed'}."
+            gone = "no longer secret, or gone" if kind == "secret" else "gone"
+            yield f"{name}'s {kind} action is {gone if words is None else 'new or changed'}."
     if published.record.narration != proposal.record.narration:
         yield "The narration is new."
     if published.end != proposal.slot.end:

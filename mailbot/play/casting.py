@@ -1,14 +1,16 @@
 """People and characters joining, changing hands and leaving."""
 
 from collections.abc import Mapping
+from datetime import datetime
 
 from engine import check_name
+from engine.names import fold
 from engine.sheets import BLANK
-from mailbot.play import posting, requests
+from mailbot.play import posting, requests, visibility
 from mailbot.play.actions import Request
 from mailbot.play.cast import Character, Person, among
 from mailbot.play.chronicle import Chronicle
-from mailbot.play.events import CharacterGiven, Dropped, Notice, PersonLeft, Welcomed
+from mailbot.play.events import ActionEntered, CharacterGiven, Dropped, Notice, PersonLeft, Welcomed
 from mailbot.play.phrases import Refusal, say
 from mailbot.play.scene import Scene
 from mailbot.play.slots import Lineup
@@ -55,7 +57,18 @@ def hand_over(chronicle: Chronicle, character: Character, player: Person | None)
 def set_hidden(chronicle: Chronicle, character: Character, hidden: bool) -> None:
     if hidden and not character.hidden:
         character.hidden_after = chronicle.archive.actions.last_id()
+    elif character.hidden and not hidden:
+        _read_again(chronicle, character)
     character.hidden = hidden
+
+
+def _read_again(chronicle: Chronicle, shown: Character) -> None:
+    """Whoever had aimed at it was told that there is nobody of that name, and now gets a true receipt."""
+    scene = chronicle.scene_of(shown)
+    for action in chronicle.actions_in(scene, scene.clock, datetime.max):
+        orders = fold(" ".join(line.body for line in chronicle.rules.grammar.split(action.text).lines))
+        if visibility.unseen_by_author(action, [shown]) and any(fold(name) in orders for name in shown.names):
+            chronicle.emit(ActionEntered((chronicle.cast.people[action.author],), action))
 
 
 def remove(chronicle: Chronicle, character: Character) -> None:

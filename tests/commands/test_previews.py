@@ -169,3 +169,36 @@ def test_what_was_left_out_can_be_sent_again_as_story_without_a_second_preview(t
     table.rule(f"approve\nnarration:\nDusk.\ntell Pim: Run.\n\n{tail}")
     table.rule(f"tell Pim: Run.\napprove\nnarration:\nDusk.\n\n{tail}")
     assert tail in posted(table)
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "PS Pim, the monkey is in your sleeve, nobody else knows",
+        "P.S. Pim, privately, it is a fake",
+        "(Pim - the ledger is in code but you can read it)",
+        "[secretly, Pim sees a second boat]",
+        "Pim, for your eyes only: the bargeman is your brother.",
+        "Only you, Pim, notice the second boat.",
+        "btw Pim has the real one",
+    ],
+)
+def test_a_word_for_one_players_ears_is_held_however_it_is_put(club, aside):
+    club.play(ruling=f"approve\nnarration:\nThe barge slides on.\n\n{aside}")
+    assert not club.resolutions
+    club.rule("approve")
+    assert aside not in club.resolutions[0]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "(Pim had never liked boats.)",
+        "Pim, you reach the far bank first. What do you do?",
+        "Nobody else is on the quay when Pim lands.",
+        '"Pim, for your eyes only," says the bargeman.',
+    ],
+)
+def test_prose_that_names_a_player_is_no_aside(club, prose):
+    club.play(ruling=f"approve\nnarration:\nThe barge slides on.\n\n{prose}")
+    assert prose in club.resolutions[0].text

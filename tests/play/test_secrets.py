@@ -162,3 +162,11 @@ def test_the_player_of_a_hidden_npc_is_not_sent_to_the_list_with_it(club):
     club.say(TELLER, "allow 1\nhide Ferret")
     assert "Ferret is hidden, so send its actions to bot@example.org alone" in club.last(ODA)
     assert "the list has read it" in club.post("Ferret", "It bites.", sender=ODA)[0]
+
+
+def test_an_order_that_comes_alive_when_its_target_is_shown_gets_a_true_receipt(club):
+    club.say(TELLER, "add Vesper: Wits 2\nhide Vesper")
+    (receipt,) = club.post("Pim", "Attack: Vesper with Strength + Brawl")
+    assert "does nothing" in receipt
+    club.say(TELLER, "show Vesper")
+    assert "Damage, if it hits" in club.last(PIM, "receipt")
