@@ -215,7 +215,11 @@ class Game:
         cast, lines = self.chronicle.cast, []
         for post in self.records.held_posts.waiting(self.id, PostKind.REPLY, PostKind.ACTION):
             author = cast.people.get(int(post.sender))
-            if author and post.turn == turn and self.rules.grammar.split(post.text).lines:
+            if (
+                author
+                and post.turn == turn
+                and (post.kind == PostKind.ACTION or self.rules.grammar.split(post.text).lines)
+            ):
                 who = cast[CharacterId(post.character)].name if post.character else cast.title_of(author)
                 lines.append(
                     word(say("unconfirmed_reply" if post.kind == PostKind.REPLY else "unconfirmed_mail", who=who))

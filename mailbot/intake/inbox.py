@@ -10,6 +10,7 @@ from mailbot.intake import parking
 from mailbot.intake.faults import describe_fault, fault_in
 from mailbot.intake.screening import Screen
 from mailbot.intake.signatures import check_batch
+from mailbot.outbox.sealing import Sealer
 from mailbot.reading import Mail, Refused, read_mail
 from mailbot.reading.dkim import FindKey
 from mailbot.reading.limits import SIZE
@@ -92,6 +93,8 @@ class Intake:
                 # A copy, since the batch is tried again if a later mail fails.
                 screen.handle(copy(arrival), raw, mail)
                 if games.records.inbox.has_requeued:  # That is older, and goes before the rest.
+                    # A replay takes the letters that it finds unsealed for ones that were sent before the restore.
+                    Sealer(games, set()).seal_all()
                     return
 
     def _refuse(self, opened: Opened, refusal: Refused) -> None:

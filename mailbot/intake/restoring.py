@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from mailbot.games import Game, Games
 from mailbot.letters import queries
 from mailbot.letters.slips import NO_CONTEXT, Context, Slip, context_of
-from mailbot.letters.views import Kind
+from mailbot.letters.views import Kind, Letter
 from mailbot.outbox.merging import Bundle
 from mailbot.outbox.minting import Mint, topic_of
 from mailbot.outbox.sealing import Sealer
@@ -71,11 +71,22 @@ def is_forgotten(game: Game, person: Person, key: str | None) -> bool:
 
 def halt(game: Game, storyteller: Person, text: str) -> None:
     """An approval cannot be played again, so nothing that came after it can be trusted to land on the right turn."""
-    chronicle = game.chronicle
+    turn = game.chronicle.scene_for(storyteller).turn
+    _halt(game, queries.halted(turn.start, storyteller.address, text))
+    drafting.issue(game.chronicle, turn)
+
+
+def halt_for_dns(games: Games, author: str) -> None:
+    """Without signatures, the replay could not tell what was taken the first time from what was held."""
+    for game in games.of(author):
+        if not game.chronicle.present.halted:
+            _halt(game, queries.halted_for_dns(author))
+
+
+def _halt(game: Game, notice: Letter) -> None:
     game.games.prompt = game.games.prompt._replace(unproven=False)
-    chronicle.present.halted = game.records.keys.last_id() + 1
-    game.tell_storytellers(queries.halted(chronicle.scene_for(storyteller).clock, storyteller.address, text))
-    drafting.issue(chronicle, chronicle.scene_for(storyteller).turn)
+    game.chronicle.present.halted = game.records.keys.last_id() + 1
+    game.tell_storytellers(notice)
 
 
 def check_not_halted(game: Game, key: Key | None) -> None:

@@ -54,7 +54,7 @@ class Screen:
             state, fate, mark = MailState.HELD_UP, "It waits until a storyteller has looked at a restored game.", None
         if mark:
             self._copies[mark] = arrival
-        verdict = {"signatures": arrival.signatures} if arrival.signatures else {}
+        verdict = {"signatures": arrival.signatures} if arrival.signatures and state == MailState.HANDLED else {}
         self.records.inbox.change(
             arrival, state=state, fingerprint=mark, listed=on_list, author=mail.author, fate=fate, **verdict
         )
@@ -78,7 +78,10 @@ class Screen:
         exposed = proof.revoke_exposed(games, mail.keys, mail) if mail.keys else set()
         if fate := self._not_from_a_person(arrival, raw, mail):
             return fate, None
-        standing, earlier = routes.judge(games.directory, self.records, arrival, mail), self._copies.get(mark or b"")
+        standing = routes.judge(games.directory, self.records, arrival, mail, arrival.id <= self._replayed_up_to)
+        if standing.past_checking and not arrival.author:
+            restoring.halt_for_dns(games, mail.author or "")
+        earlier = self._copies.get(mark or b"")
         if earlier and earlier.id != arrival.id and not (on_list and self._supersedes(earlier, arrival, standing)):
             return f"A second copy of mail {earlier.id}.", None
         if on_list:

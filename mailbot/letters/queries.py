@@ -99,6 +99,19 @@ def halted(clock: datetime, approver: str, text: str) -> Letter:
         Copy(
             "The draft of the open turn follows. Put back what is missing, add that story, and reply to it:", "approve"
         ),
-        Copy("That lets the later mail in. To let it in without approving anything, reply:", "resume"),
+        Copy(
+            "That posts the turn again, and lets later mail in, up to the next such approval. To go on without it:",
+            "resume",
+        ),
     )
     return Letter(Kind.NOTICE, "The restored game needs you", (Card(text=said, story=text, copies=copies),))
+
+
+def halted_for_dns(author: str) -> Letter:
+    said = (
+        "The bot was restored from a backup, and has been playing the mail since then again. "
+        f"It has come to a mail from {author} whose signature it cannot check: DNS is down, or the key is gone.",
+        "All later mail is held. If a signature fails the next try too, its author is asked to confirm.",
+    )
+    card = Card(text=said, copies=(Copy("Ask the list's owner to see to DNS, and then reply:", "resume"),))
+    return Letter(Kind.NOTICE, "The restored game needs you", (card,))

@@ -21,18 +21,21 @@ class Allowance:
         # However small the limit, every sort of letter can leave some day.
         self.ordinary = max(1, self.all - math.ceil(limit / 4))
         self.unproven = max(1, limit // 10)
+        # Strangers must not use up what a player's request to confirm needs.
+        self.strangers = max(1, self.unproven // 2)
 
     def covers(self, letter: Outgoing) -> bool:
         return (
             self.all > 0
             and (letter.kind in _URGENT or self.ordinary > 0)
-            and (not letter.unproven or self.unproven > 0)
+            and (not letter.unproven or (self.unproven > 0 and (letter.kind != Kind.NOTICE or self.strangers > 0)))
         )
 
     def spend(self, kind: Kind, unproven: bool, count: int = 1) -> None:
         self.all -= count
         self.ordinary -= 0 if kind in _URGENT else count
         self.unproven -= count if unproven else 0
+        self.strangers -= count if unproven and kind == Kind.NOTICE else 0
 
 
 class Line:
@@ -73,6 +76,11 @@ def _by_urgency(due: list[Outgoing]) -> list[Outgoing]:
     last_urgent = {letter.recipient: letter.id for letter in due if letter.kind in _URGENT}
 
     def rank(letter: Outgoing) -> tuple[bool, ...]:
-        return letter.kind not in _URGENT, letter.unproven, letter.id > last_urgent.get(letter.recipient, 0)
+        return (
+            letter.kind not in _URGENT,
+            letter.unproven,
+            letter.unproven and letter.kind != Kind.CONFIRM,
+            letter.id > last_urgent.get(letter.recipient, 0),
+        )
 
     return sorted(due, key=rank)

@@ -13,6 +13,7 @@ from mailbot.reading.headers import addresses
 _MOST_TRIED = 3
 # For mail servers whose clocks are wrong.
 _LEEWAY = 36_000
+_WITHDRAWN = re.compile(rb"\bp\s*=\s*(?:;|$)")
 
 
 class Signature(Struct, frozen=True):
@@ -30,6 +31,8 @@ class Signatures(Struct, frozen=True):
     valid: tuple[Signature, ...] = ()
     # The domains whose keys could not be looked up.
     unsure: tuple[str, ...] = ()
+    # And those that do not publish the key, or no longer do.
+    keyless: tuple[str, ...] = ()
 
 
 UNSIGNED = Signatures()
@@ -37,6 +40,10 @@ UNSIGNED = Signatures()
 
 class LookupFailed(Exception):
     """DNS gave no answer. That there is no such key is an answer."""
+
+
+class _NoKey(Exception):
+    pass
 
 
 # Gives the key that a domain has published under a selector, if any.
@@ -55,15 +62,17 @@ def check_signatures(raw: bytes, arrived: float, find_key: FindKey, matters: Cal
         (header, tags) for header in mail.headers if header[0].lower() == b"dkim-signature" and (tags := _tags(header))
     ]
     ours = [each for each in found if matters(_domain(each[1]))][:_MOST_TRIED]
-    valid, unsure = list[Signature](), []
+    valid, unsure, keyless = list[Signature](), [], []
     for header, tags in ours + [each for each in found if not matters(_domain(each[1]))][:1]:
         try:
             valid += filter(None, [_verified(mail, header, tags, arrived, find_key)])
         except LookupFailed:
             unsure.append(_domain(tags))
+        except _NoKey:
+            keyless.append(_domain(tags))
         except (dkim.DKIMException, ValueError, IndexError, AssertionError):
             continue
-    return Signatures(tuple(valid), tuple(unsure))
+    return Signatures(tuple(valid), tuple(unsure), tuple(keyless))
 
 
 def _tags(header: tuple[bytes, bytes]) -> dict[bytes, bytes]:
@@ -96,7 +105,9 @@ def _verified(
     if not {"from", "subject"} <= covered.keys() or tags[b"a"] == b"rsa-sha1":
         return None
     key = find_key(_domain(tags), tags[b"s"].decode())
-    if not key or not mail.verify_sig(tags, names, header, lambda name, timeout: key):
+    if not key or _WITHDRAWN.search(key):
+        raise _NoKey
+    if not mail.verify_sig(tags, names, header, lambda name, timeout: key):
         return None
     recipients = addresses(f"{covered.get('to', '')}, {covered.get('cc', '')}")
     list_id = covered.get("list-id", "").rpartition("<")[2].strip("> \t\r\n").lower()

@@ -20,7 +20,7 @@ def allowance_left(outbox: Outbox, limit: int, now: float) -> tuple[Allowance, f
     """Also gives when it next grows."""
     allowance, oldest = Allowance(limit), now
     # Under a share that all the letters ever written could not fill, today's need not be counted.
-    if outbox.last_id() > allowance.unproven:
+    if outbox.last_id() > allowance.strangers:
         for kind, unproven, count, first in outbox.sent_between(now - DAY, now + _DRIFT):
             allowance.spend(kind, unproven, count)
             oldest = min(oldest, first)

@@ -274,6 +274,7 @@ class Signature(Shape):
 class Signatures(Shape):
     valid: tuple[Signature, ...] = ()
     unsure: tuple[str, ...] = ()
+    keyless: tuple[str, ...] = ()
 
 
 # Letters that are not sealed yet

@@ -22,6 +22,8 @@ class Standing(NamedTuple):
     signed: bool = False
     # Why it has to wait for `confirm`, even if it holds a key.
     doubt: Phrase | None = None
+    # It is being played again after a restore, and its signature can no longer be checked.
+    past_checking: bool = False
 
 
 def list_of(directory: Directory, mail: Mail) -> str:
@@ -43,7 +45,7 @@ def _names_list(signature: Signature, address: str) -> bool:
     return own_id or (address in signature.recipients and not (signature.list_id and signature.domain in _HOSTS))
 
 
-def judge(directory: Directory, records: Records, arrival: Arrival, mail: Mail) -> Standing:
+def judge(directory: Directory, records: Records, arrival: Arrival, mail: Mail, replayed: bool) -> Standing:
     """Learns from the mail too. If it is unsigned where it should be signed, its arrival keeps a note of the route."""
     author, via, signatures = mail.author or "", list_of(directory, mail), arrival.signatures or UNSIGNED
     facts = records.lists.facts(via)
@@ -68,8 +70,12 @@ def judge(directory: Directory, records: Records, arrival: Arrival, mail: Mail) 
         if not (copied or (route and route.signed)) and records.chronicles.seats_of(author):
             records.routes.learn(author, via, signed=True)
         return Standing(signed=True)
-    if any(signs_for(domain, author) or (via and is_lists(domain, facts)) for domain in signatures.unsure):
-        return Standing(doubt=say("signature_is_unchecked"))
+    unchecked = signatures.unsure + signatures.keyless * replayed
+    if any(signs_for(domain, author) or (via and is_lists(domain, facts)) for domain in unchecked):
+        if replayed:  # It may have proven its route the first time, and so have held up a forgery.
+            records.routes.learn(author, via, signed=True)
+            records.lists.learn(via, signs=facts.signs or any(via and is_lists(each, facts) for each in unchecked))
+        return Standing(doubt=say("signature_is_unchecked"), past_checking=replayed)
     if not is_proven(records, author, via):
         return Standing()
     records.inbox.change(arrival, route=via)

@@ -53,3 +53,12 @@ def test_a_clock_that_jumps_ahead_and_comes_back_mutes_nobody(club):
     assert "The open turn is" in club.reply(club.last(ODA, "welcome"), "status")[-1]
     club.wait(4 * DAY)
     assert "Nobody posted for Pim" in club.draft
+
+
+def test_strangers_cannot_keep_a_player_from_confirming(open_club):
+    club = open_club()
+    club.settings["smtp"]["daily_limit"] = 20
+    club.restart()
+    for number in range(8):
+        club.post("Oda", "Pass", sender=f"stranger{number}@example.net")
+    assert [letter.kind for letter in club.write(PIM, "He lifts the key.", f"[Rust] Pim - {stamp()}")] == ["confirm"]

@@ -83,7 +83,7 @@ def test_an_approval_that_cannot_be_reproduced_holds_later_mail_and_asks(club, b
     assert (club.state["clock"], club.status["mail"]["waiting"], len(club.resolutions)) == (stamp(), 3, posted)
     assert "Second turn." not in str(club.actions)
 
-    club.rule(reply)
+    assert "held after the restore" in club.reply(club.draft, reply)[0]
     assert club.status["mail"]["waiting"] == 0
     assert club.state["clock"] == (stamp() if reply == "resume" else stamp(2))
 

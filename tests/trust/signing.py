@@ -41,6 +41,8 @@ class _Answering(socketserver.BaseRequestHandler):
         self.server.asked.append(str(name))
         if self.server.failing:
             answer.set_rcode(dns.rcode.SERVFAIL)
+        elif self.server.withdrawn:
+            answer.set_rcode(dns.rcode.NXDOMAIN)
         else:
             public = (
                 _key()
@@ -54,9 +56,10 @@ class _Answering(socketserver.BaseRequestHandler):
 
 @contextmanager
 def name_server():
-    """It has `asked`, the names that were looked up, and can be set `failing`."""
+    """It has `asked`, the names that were looked up, and can be set `failing`, or to have `withdrawn` its key."""
     with socketserver.UDPServer(("127.0.0.1", 0), _Answering) as server:
         server.asked, server.failing, server.address = [], False, f"127.0.0.1:{server.server_address[1]}"
+        server.withdrawn = False
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()

@@ -168,3 +168,26 @@ def test_a_post_that_skipped_the_list_waits(club, then):
     club.post("Oda", "Mine.", Message_ID="<a@example.org>")
     assert club.actions == [("Pim", "Pass"), ("Oda", "Mine.")]
     assert len(club.letters(ODA, "receipt")) == 1
+
+
+@pytest.mark.parametrize("trouble", ["none", "failing", "withdrawn"])
+def test_a_restore_runs_no_forgery_that_was_held(club, names, tmp_path, trouble):
+    if not club.bot.database.path:
+        pytest.skip("The test restores by copying a file.")
+    club.shell("backup", str(tmp_path / "copy.db"))
+    club.play(ruling=None)
+    send(club, reply_to(club.draft, "status"), HOME)
+    club.reply(club.draft, "set Oda ap 0\napprove anyway\nnarration:\nForged.")
+    send(club, reply_to(club.draft, "approve"), HOME)
+
+    setattr(names, trouble, True)
+    club.restore(tmp_path / "copy.db")
+    if trouble != "none":
+        assert "signature it cannot check" in club.last(TELLER, "notice")
+        names.failing = False
+        club.restart()
+        send(club, reply_to(club.last(TELLER, "notice"), "resume"), HOME)
+    if trouble == "withdrawn":
+        club.reply(club.last(TELLER, "confirm"), "confirm")
+    assert (club.state["clock"], club.sheet("Oda")["ap"]) == (stamp(trouble != "withdrawn"), 5)
+    assert not any("Forged" in letter for letter in club.resolutions)
