@@ -1,27 +1,43 @@
 """The finished bytes of a letter. This is the one place where headers are written."""
 
+import base64
 import binascii
 import re
 from email.header import Header
 from email.utils import formatdate
 from pathlib import Path
 
-from mailbot.letters.rendering import Letterhead, render
+from mailbot.letters.enclosures import enclosure, pictures_in
+from mailbot.letters.pictures import PictureLoader
+from mailbot.letters.rendering import Letterhead, render, tagged
 from mailbot.letters.views import PROMPTED, PUBLIC, Letter
 from mailbot.reading import KEY, read_mail
 from mailbot.reading.message import head_of
+from mailbot.reading.notation import as_typed
 
 # A public letter has this in its Message-ID in the place of a key, so that its bounce can be recognised.
 POST_ID = re.compile(rb"post\.[0-9a-f]{24}")
 _MESSAGE_ID = re.compile(r"(?!.*=\?)<[!-;=?-~]{1,900}>")
-# Outside base64's alphabet, and quoted-printable never writes "=_", so no body can hold it.
-_BOUNDARY = "=_chronicle"
+# Outside base64's alphabet, and quoted-printable never writes "=_", so no body can hold them.
+_BETWEEN_TEXTS, _BETWEEN_PICTURES = "=_chronicle", "=_pictures"
+# Each line of 78 bytes holds 57.
+_BASE64_GROWTH = 78 / 57
 
 
 def seal(
-    letter: Letter, head: Letterhead, recipient: str, token: str, now: float, folder: Path | None, thread: str = ""
+    letter: Letter,
+    head: Letterhead,
+    recipient: str,
+    token: str,
+    now: float,
+    folder: Path | None,
+    thread: str = "",
+    load_picture: PictureLoader | None = None,
 ) -> bytes:
-    """`token` is the key of a private letter, or the id of a public one. `thread` is the Message-ID that it answers."""
+    """`token` is the key of a private letter, or the id of a public one. `thread` is the Message-ID that it answers.
+
+    Without `load_picture`, no picture is attached.
+    """
     public = letter.kind in PUBLIC
     headers = {
         "From": f"{_display_name(head.title)} <{head.bot}>",
@@ -41,23 +57,61 @@ def seal(
         headers["X-Auto-Response-Suppress"] = "OOF, AutoReply"
     if _MESSAGE_ID.fullmatch(thread):
         headers |= {"In-Reply-To": thread, "References": thread}
-    headers |= {"MIME-Version": "1.0", "Content-Type": f'multipart/alternative; boundary="{_BOUNDARY}"'}
-    # Joined here because the standard library's generator takes longer than all else that a post costs.
-    parts = ["".join(f"{name}: {value}\r\n" for name, value in headers.items()).encode()]
+    headers["MIME-Version"] = "1.0"
+    parts = []
     for form, subtype in (("txt", "plain"), ("html", "html")):
         text = render(letter, head, form, folder)
-        parts.append(_part(subtype, KEY.sub("", text) if public else text))
-    return f"\r\n--{_BOUNDARY}\r\n".encode().join(parts) + f"\r\n--{_BOUNDARY}--\r\n".encode()
+        parts.append(_text_part(subtype, KEY.sub("", text) if public else text))
+    body = _multipart("alternative", _BETWEEN_TEXTS, parts)
+    if load_picture and (pictures := pictures_in(letter)):
+        # Beside both texts, so that they outlast a list that keeps only the plain one.
+        parts = [body, *(enclosure(picture, load_picture(picture.id)) for picture in pictures)]
+        body = _multipart('related; type="multipart/alternative"', _BETWEEN_PICTURES, parts)
+    return "".join(f"{name}: {value}\r\n" for name, value in headers.items()).encode() + body
 
 
-def _part(subtype: str, text: str) -> bytes:
-    head = f"Content-Type: text/{subtype}; charset=utf-8\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n"
-    return head.encode() + binascii.b2a_qp(b"\r\n".join(text.encode(errors="replace").splitlines()) + b"\r\n")
+def size_without_pictures(raw: bytes) -> int:
+    """The bytes of a sealed letter, up to its first picture."""
+    start = raw.find(f"\r\n--{_BETWEEN_PICTURES}\r\nContent-Type: image/".encode())
+    return len(raw) if start < 0 else start
+
+
+def estimated_size(letter: Letter, title: str, folder: Path | None) -> int:
+    """The bytes that a public letter would take without its pictures. Only its addresses are guessed."""
+    address = "an.address.of.some.length@lists.example.org"
+    head = Letterhead(title, address, "", tagged(title, letter))
+    try:
+        return len(seal(letter, head, address, "post." + "0" * 24, 0, folder))
+    except Exception:
+        if not folder:
+            raise
+        # As the letter itself will, when a chronicle's own template fails.
+        return estimated_size(letter, title, None)
+
+
+def _multipart(subtype: str, boundary: str, parts: list[bytes]) -> bytes:
+    """Joined here because the standard library's generator takes longer than all else that a post costs."""
+    head = f'Content-Type: multipart/{subtype}; boundary="{boundary}"\r\n'.encode()
+    return f"\r\n--{boundary}\r\n".encode().join([head, *parts]) + f"\r\n--{boundary}--\r\n".encode()
+
+
+def _text_part(subtype: str, text: str) -> bytes:
+    """In the smaller encoding: quoted-printable triples each byte outside ASCII, and base64 adds a third to all.
+
+    mlmmj's footer spoils a mail that is base64 as a whole, but here it falls after the last boundary. 8bit would be
+    smaller yet, but a relay that cannot carry it recodes it, which breaks the letter's signature.
+    """
+    data = b"\r\n".join(text.encode(errors="replace").splitlines()) + b"\r\n"
+    encoding, body = "quoted-printable", binascii.b2a_qp(data)
+    if len(body) > len(data) * _BASE64_GROWTH:
+        encoding, body = "base64", base64.encodebytes(data).replace(b"\n", b"\r\n")
+    head = f"Content-Type: text/{subtype}; charset=utf-8\r\nContent-Transfer-Encoding: {encoding}\r\n\r\n"
+    return head.encode() + body
 
 
 def _header_text(text: str) -> str:
     """One line of text. What looks like an encoded word is itself encoded, so that it stays text."""
-    line = " ".join(text.split())
+    line = " ".join(as_typed(text).split())
     if line.isascii() and line.isprintable() and "=?" not in line and len(line) < 900:
         return line
     return Header(line, "utf-8", header_name="Subject").encode(linesep="\r\n")

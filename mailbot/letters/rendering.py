@@ -1,7 +1,5 @@
 """Rendering: the built-in templates, with a chronicle's own laid over them file by file."""
 
-import html
-import re
 import traceback
 from collections.abc import Iterator
 from functools import cache
@@ -10,12 +8,20 @@ from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 import jinja2
-from markupsafe import Markup, escape
 
+from mailbot.letters import styles, typesetting
+from mailbot.letters.enclosures import cid_uri
+from mailbot.letters.prose import MAILTO_LIMIT
 from mailbot.letters.views import PUBLIC, Button, Card, Letter
 from mailbot.reading import MARKER
+from mailbot.reading.notation import as_typed
 
-_MARKDOWN = re.compile(r"[\\`*_\[\]#|~]|^[-+=]", re.MULTILINE)
+_FILTERS = {
+    "prose": typesetting.as_html,
+    "prose_markdown": typesetting.as_markdown,
+    "lines": typesetting.literal_html,
+    "markdown": typesetting.literal_markdown,
+}
 
 
 class Letterhead(NamedTuple):
@@ -36,6 +42,11 @@ class Link(NamedTuple):
 
 @cache
 def templates(folder: Path | None) -> jinja2.Environment:
+    return _environment(folder, cid_uri)
+
+
+def _environment(folder: Path | None, picture_uri: object) -> jinja2.Environment:
+    """`picture_uri` is a global, since imported macros do not see a template's view."""
     own = [jinja2.FileSystemLoader(folder, encoding="utf-8-sig")] if folder else []
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader([*own, jinja2.PackageLoader("mailbot.templates", "")]),
@@ -45,17 +56,9 @@ def templates(folder: Path | None) -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=folder is not None,
     )
-    environment.filters |= {"lines": _with_line_breaks, "markdown": _as_markdown_text}
+    environment.filters |= _FILTERS
+    environment.globals["picture_uri"] = picture_uri
     return environment
-
-
-def _with_line_breaks(text: str) -> Markup:
-    return Markup(str(escape(text)).replace("\n", "<br>\n"))
-
-
-def _as_markdown_text(text: str) -> str:
-    """What users typed stays text: no link, image, heading or HTML comes of it."""
-    return _MARKDOWN.sub(r"\\\g<0>", html.escape(text, quote=False))
 
 
 def tagged(title: str, letter: Letter, key: str = "") -> str:
@@ -75,17 +78,18 @@ def render(letter: Letter, head: Letterhead, form: str, folder: Path | None) -> 
     # Secrecy rests on the marker, so it is there even if a chronicle's own template leaves it out.
     if marker and marker not in text:
         text = f"{marker}\n\n{text}" if form == "txt" else f"<p>{marker}</p>\n{text}"
-    return text.strip() + "\n"
+    return as_typed(styles.inlined(text) if form == "html" else text).strip() + "\n"
 
 
 def plain_cards(cards: list[Card], folder: Path | None) -> str:
     """For the shell, which needs no letter around them."""
     template = templates(folder).from_string('{% import "parts.txt" as parts %}{{ parts.cards(cards) }}')
-    return template.render(cards=cards).strip()
+    return as_typed(template.render(cards=cards)).strip()
 
 
 def stream(name: str, folder: Path | None, **view: object) -> Iterator[str]:
-    return templates(folder).get_template(name).generate(**view)
+    """A book, piece by piece. If it has pictures, the view's `picture_uri` says where they are."""
+    return map(as_typed, _environment(folder, view.get("picture_uri")).get_template(name).generate(**view))
 
 
 def fault_in_template(error: Exception) -> str:
@@ -102,7 +106,16 @@ def _link(button: Button, head: Letterhead) -> Link:
         subject = button.subject
     else:
         subject = f"{button.subject} - {head.key}" if button.subject else f"Re: {head.subject}"
-    to, body = button.to or head.bot, button.body.replace("\n", "\r\n")
-    fields = urlencode({"subject": subject, "body": body} if body else {"subject": subject}, quote_via=quote)
-    href = f"mailto:{quote(to, safe='@')}?{fields}"
+    to = button.to or head.bot
+    # Half an action is worse than none, so a body that does not fit is left out whole.
+    # A reply is known by its key, so it would sooner do without the rest of its subject.
+    subjects = [subject] if button.subject else [subject, f"Re: ({head.key})"]
+    hrefs = (_mailto(to, each, body) for body in (button.body, "") for each in subjects)
+    href = next((each for each in hrefs if len(each) < MAILTO_LIMIT), None) or _mailto(to, "", "")
     return Link(button.label, href, subject if button.subject else "", to)
+
+
+def _mailto(to: str, subject: str, body: str) -> str:
+    fields = {"subject": subject, "body": body.replace("\n", "\r\n")}
+    query = urlencode({name: as_typed(text) for name, text in fields.items() if text}, quote_via=quote)
+    return f"mailto:{quote(to, safe='@')}?{query}".removesuffix("?")

@@ -1,13 +1,17 @@
 """Every kind of letter in Chromium: it fits a phone, it can be read in the dark, and its buttons work."""
 
+import os
 import re
 import shutil
+from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
 
+from mailbot.letters.pictures import data_uri
 from mailbot.letters.views import Kind
 from tests.club import BOT, CLIMB, DAY, LIST, ODA, TELLER, compose, stamp
+from tests.letters.samples import HEBREW, MAP_FILE, RESOLUTION, book, sealed
 
 pytestmark = pytest.mark.servers
 
@@ -17,6 +21,13 @@ COLOURS = """() => [...document.querySelectorAll('.sheet *')].filter(node => nod
     while (getComputedStyle(under).backgroundColor === 'rgba(0, 0, 0, 0)') under = under.parentElement;
     return [getComputedStyle(node).color, getComputedStyle(under).backgroundColor];
 })"""
+# How far an element's text, or a picture, is from the left and right edges of what holds it.
+GAPS = """node => {
+    const range = document.createRange();
+    node.tagName === 'IMG' ? range.selectNode(node) : range.selectNodeContents(node);
+    const inner = range.getBoundingClientRect(), outer = node.parentElement.getBoundingClientRect();
+    return [inner.left - outer.left, outer.right - inner.right];
+}"""
 LINKS = "links => links.map(link => [link.innerText, link.href, link.getBoundingClientRect().height])"
 
 
@@ -75,3 +86,28 @@ def test_the_layout_and_the_buttons(club, page):
             assert height >= 44, label
             assert urlsplit(href).path in (BOT, LIST)
             assert ("mbk" in href) == (urlsplit(href).path == BOT), label
+
+
+@pytest.mark.parametrize("look", ["light", "dark", "without-style"])
+@pytest.mark.parametrize("what", ["letter", "book"])
+def test_a_story_on_a_phone(page, what, look):
+    """With MAILBOT_TEST_SHOTS set to a folder, it leaves a screenshot there."""
+    html = book("html") if what == "book" else re.sub(r'cid:[^"]+', data_uri(MAP_FILE), sealed(RESOLUTION).html)
+    page.set_viewport_size({"width": 375, "height": 2400 if what == "book" else 800})
+    page.emulate_media(color_scheme="light" if look == "light" else "dark")
+    page.set_content(re.sub(r"(?s)<style>.*?</style>", "", html) if look == "without-style" else html)
+    if folder := os.environ.get("MAILBOT_TEST_SHOTS"):
+        page.screenshot(path=Path(folder, f"{what}-{look}.png"), full_page=True)
+
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.get_by_text("Not again").evaluate("node => getComputedStyle(node).fontStyle") == "italic"
+    assert page.get_by_role("link", name="the tide table").get_attribute("href") == "https://example.org/tides"
+    left, right = page.get_by_text(HEBREW).evaluate(GAPS)
+    assert right < 1 < left
+    picture = page.get_by_role("img", name="harbour.png")
+    assert picture.evaluate("node => node.naturalWidth") == 1600
+    assert min(picture.evaluate(GAPS)) >= 0
+    assert picture.evaluate("node => node.width / node.height") == pytest.approx(1.5, abs=0.01)
+    if what == "letter":
+        assert min(contrast(*pair) for pair in page.evaluate(COLOURS)) >= 4.5
+        assert page.get_by_role("link", name="Post for Oda").bounding_box()["height"] >= 44
