@@ -28,6 +28,8 @@ _MARKS_AND_LINKS = lazy(
 )
 # XML has no way to write these.
 _UNWRITABLE = re.compile("[\x00-\x08\x0e-\x1b\x1f\ud800-\udfff\ufffe\uffff]")
+# It begins no words, and would keep the spaces after it from being stripped.
+_STRAY_LINK = re.compile(rf"(?<!{LINK}){LINK}++(?!\S)")
 _CLOSING_PUNCTUATION = ".,;:!?'’*"
 _BRACKETS = {")": "(", "]": "[", "}": "{"}
 
@@ -58,7 +60,8 @@ Piece = str | Emphasis | Link
 
 def parse(text: str) -> list[list[Piece]]:
     """The paragraphs, in time that grows with the text's length alone."""
-    lines = (line.strip() for line in _UNWRITABLE.sub("", text).splitlines())
+    text = _UNWRITABLE.sub("", text)
+    lines = (line.strip() for line in (_STRAY_LINK.sub("", text) if LINK in text else text).splitlines())
     return [_pieces("\n".join(run)) for filled, run in groupby(lines, bool) if filled]
 
 

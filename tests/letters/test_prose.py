@@ -54,6 +54,7 @@ def test_what_is_not_notation_stays_as_typed(text):
         (f"{LINK}*a* b <http://c>", '<a href="http://c"><em>a</em> b</a>', "[*a* b](<http://c>)"),
         (f"Look!{LINK}a <http://c>", 'Look!<a href="http://c">a</a>', r"Look\![a](<http://c>)"),
         (f"{LINK}a <javascript:b>", "a <javascript:b>", "a &lt;javascript:b&gt;"),
+        (f"{LINK} - one", "- one", r"\- one"),
         ("1. one\n    # two", "1. one<br/>\n# two", "1\\. one  \n\\# two"),
     ],
 )
