@@ -106,7 +106,9 @@ class Letter:
 
     @property
     def links(self):
-        return {label: href.replace("&amp;", "&") for href, label in re.findall(r'href="(.*?)">(.*?)<', self.html)}
+        return {
+            label: href.replace("&amp;", "&") for href, label in re.findall(r'href="([^"]*)"[^>]*>(.*?)<', self.html)
+        }
 
     def __contains__(self, words):
         return words in " ".join(f"{self.subject} {self.text} {self.html}".split())

@@ -31,7 +31,7 @@ _OVER = 0
 def handle(games: Games, arrival: Arrival, mail: Mail, standing: Standing, exposed: set[str]) -> str:
     """`exposed` is the keys that this very mail has got revoked. Returns the mail's fate."""
     author = mail.author or ""
-    key = next(iter(proof.find_keys(games, [mail.key], author)), None) if mail.key else None
+    key = next(iter(proof.find_keys(games, [mail.key], mail)), None) if mail.key else None
     if not (key or standing.signed) or standing.doubt:
         games.prompt = games.prompt._replace(unproven=True)
     holder = proof.holder(games, key) if key else None
@@ -95,7 +95,7 @@ def _take(
         return _HANDLED
     if key and key.context.misses >= _MOST_MISSES and not script.has_commands:
         return "Private mail with no command, again and again. It may be a robot's, so it is not answered."
-    if not (key or standing.doubt) and script.approves and restoring.is_forgotten(game, person, mail.key):
+    if not (key or standing.doubt) and script.approves and restoring.is_forgotten(game, person, mail):
         restoring.halt(game, person, text)
         return "An approval that cannot be played again after a restore. The storytellers are asked."
     origin = Origin(person.id, _context_of(chronicle, key) if key else NO_CONTEXT, arrival.id, mail.keys)

@@ -28,11 +28,11 @@ def holder(games: Games, key: Key) -> tuple[Game, Person] | None:
     return (game, person) if person else None
 
 
-def find_keys(games: Games, typed: Sequence[str], author: str | None) -> list[Key]:
-    """Those that were sent after the backup that the bot now runs on are put back first, if they are the author's."""
+def find_keys(games: Games, typed: Sequence[str], mail: Mail | None) -> list[Key]:
+    """Those that were sent after the backup that the bot now runs on are put back first."""
     known = {key.key: key for key in games.records.keys.find(typed)}
     for key in typed[:_MOST_RECOVERED]:
-        owner = None if key in known else restoring.owner_of(games, key, author)
+        owner = restoring.owner_of(games, key, mail) if mail and key not in known else None
         if owner and not owner[0].chronicle.present.halted and (recovered := restoring.recover(games, *owner, key)):
             known[key] = recovered
     return list(known.values())
@@ -44,7 +44,7 @@ def revoke_exposed(games: Games, typed: Sequence[str], mail: Mail | None) -> set
     told = set()
     if mail and not is_listed(games, mail) and mail.recipients <= games.directory.own:
         return revoked
-    for key in find_keys(games, typed, mail.author if mail else None):
+    for key in find_keys(games, typed, mail):
         if key.revoked or not (held := holder(games, key)):
             continue
         game, person = held

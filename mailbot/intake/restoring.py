@@ -7,7 +7,7 @@ arrival, and the key is matched to the letter that the replay has written in tha
 from collections.abc import Sequence
 
 from mailbot.games import Game, Games
-from mailbot.letters import queries
+from mailbot.letters import drafts, queries
 from mailbot.letters.slips import NO_CONTEXT, Context, Slip, context_of
 from mailbot.letters.views import Kind, Letter
 from mailbot.outbox.merging import Bundle
@@ -31,15 +31,16 @@ def last_replayed(games: Games, mails: Sequence[Mail]) -> int:
     keyed = {at: mail for at, mail in enumerate(mails) if mail.key}
     known = {key.key for key in games.records.keys.find(mail.key or "" for mail in keyed.values())}
     unknown = (at for at, mail in reversed(keyed.items()) if mail.key not in known)
-    return next((at for at in unknown if owner_of(games, mails[at].key or "", mails[at].author)), -1)
+    return next((at for at in unknown if owner_of(games, mails[at].key or "", mails[at])), -1)
 
 
-def owner_of(games: Games, key: str, address: str | None) -> tuple[Game, Person] | None:
-    """Whether the key was made for whoever has this address."""
-    for game in games.of(address or ""):
-        person = game.chronicle.cast.person_at(address)
-        if person and _mint(game, person).made(key):
-            return game, person
+def owner_of(games: Games, key: str, mail: Mail) -> tuple[Game, Person] | None:
+    """Whom the key was made for: the mail's author, or anyone in the chronicle that its subject names."""
+    tagged = games.directory.tagged(mail.subject.tags)
+    for game in dict.fromkeys([*games.of(mail.author or ""), *([games[tagged]] if tagged else [])]):
+        for person in game.chronicle.cast.people.values():
+            if _mint(game, person).made(key):
+                return game, person
     return None
 
 
@@ -64,9 +65,15 @@ def recover(games: Games, game: Game, person: Person, key: str) -> Key | None:
     return None
 
 
-def is_forgotten(game: Game, person: Person, key: str | None) -> bool:
-    """Whether it is a storyteller's own key, to a letter that could not be found."""
-    return bool(key and person.storyteller and _mint(game, person).made(key) and not game.records.keys.find([key]))
+def is_forgotten(game: Game, person: Person, mail: Mail) -> bool:
+    """Whether it has a storyteller's own key, to a letter that could not be found and that still matters."""
+    if not (mail.key and person.storyteller and _mint(game, person).made(mail.key)) or game.records.keys.find(
+        [mail.key]
+    ):
+        return False
+    # One turn may have had several drafts. Once a storyteller has played it afresh, none of them matters.
+    last = game.chronicle.last_turn()
+    return not (last and f"] {drafts.title_of(last.start, retcon=False)} (" in mail.subject.line)
 
 
 def halt(game: Game, storyteller: Person, text: str) -> None:

@@ -1,7 +1,7 @@
 """The answer to a mail of commands: what came of each, by number."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from mailbot.letters.views import Button, Card, Copy, Kind, Letter, Report
@@ -96,7 +96,8 @@ def letter(answer: Answer) -> Letter:
 
 def unproven(results: Sequence[Result]) -> list[Card]:
     """All that a mail would do and say, for its claimed sender to own."""
-    return [Card("What they would do", reports=reports(results)), *in_full(results)]
+    waiting = [replace(each, fate=Fate.WAITS) for each in results]
+    return [Card("What you would be told, once you confirm", reports=reports(waiting)), *in_full(results)]
 
 
 def in_full(results: Sequence[Result]) -> list[Card]:

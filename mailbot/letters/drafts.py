@@ -1,6 +1,7 @@
 """Drafts: a proposal laid out for the storytellers. A preview of an announcement is one too."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from itertools import islice
 
 from msgspec.structs import replace
@@ -48,7 +49,11 @@ def draft(chronicle: Chronicle, mail: Addressing, proposal: Proposal, unconfirme
     suggested = "\n".join(question.line for question in view.questions if question.line.startswith("dc "))
     buttons = [_APPROVE, Button("Narrate and approve", "approve\nnarration:\n")]
     buttons += [Button("Set difficulties", suggested)] if suggested else []
-    return Letter(Kind.DRAFT, f"{'Retcon draft' if published else 'Draft'}: {view.date}", (), tuple(buttons), view)
+    return Letter(Kind.DRAFT, title_of(proposal.start, view.retcon), (), tuple(buttons), view)
+
+
+def title_of(start: datetime, retcon: bool) -> str:
+    return f"{'Retcon draft' if retcon else 'Draft'}: {spell_stamp(start)}"
 
 
 def preview(post: Letter, doubts: Sequence[Doubt], left_out: str, others: Sequence[str]) -> Letter:

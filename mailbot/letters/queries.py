@@ -97,7 +97,8 @@ def halted(clock: datetime, approver: str, text: str) -> Letter:
     )
     copies = (
         Copy(
-            "The draft of the open turn follows. Put back what is missing, add that story, and reply to it:", "approve"
+            "A draft follows. Put back what is missing, add the story as the list has it, and reply to it:",
+            "approve",
         ),
         Copy(
             "That posts the turn again, and lets later mail in, up to the next such approval. To go on without it:",

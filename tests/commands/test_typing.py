@@ -211,3 +211,8 @@ def test_a_mistyped_confirm_can_be_said_again_to_its_answer(club):
     (confirm,) = club.write(ODA, "away")
     club.reply(club.answer(club.reply(confirm, "comfirm")), "Yes, confirm")
     assert club.state["awaited"] == ["Pim"]
+
+
+def test_thanks_and_an_initial_are_a_sign_off(club):
+    club.say(ODA, "away 5d\nthx O")
+    assert club.state["awaited"] == ["Pim"]

@@ -83,7 +83,7 @@ def test_an_approval_that_cannot_be_reproduced_holds_later_mail_and_asks(club, b
     assert (club.state["clock"], club.status["mail"]["waiting"], len(club.resolutions)) == (stamp(), 3, posted)
     assert "Second turn." not in str(club.actions)
 
-    assert "held after the restore" in club.reply(club.draft, reply)[0]
+    assert any("held after the restore" in letter for letter in club.reply(club.draft, reply))
     assert club.status["mail"]["waiting"] == 0
     assert club.state["clock"] == (stamp() if reply == "resume" else stamp(2))
 
@@ -119,3 +119,27 @@ def test_moving_a_post_out_of_junk_releases_it(club):
     assert [letter.kind for letter in receive_in_junk(club, post)] == ["confirm"]
     assert [letter.kind for letter in club.deliver(post)] == ["receipt"]
     assert club.actions == [("Oda", "Mine.")]
+
+
+def test_an_address_that_was_confirmed_since_the_backup_is_confirmed_again(club, backup):
+    club.shell("backup", str(backup))
+    phone = "oda@phone.example.net"
+    club.reply(*club.reply(club.say(ODA, "status"), "away", sender=phone), "confirm")
+    club.post("Oda", "From the train.", sender=phone)
+    club.play(oda="Pass", ruling=None)
+    club.post("Oda", "From the station.", sender=phone)
+    club.rule("approve")
+    before = game_of(club)
+    club.restore(backup)
+    assert game_of(club) == before
+
+
+def test_a_turn_that_had_a_preview_is_asked_about_once(club, backup):
+    club.shell("backup", str(backup))
+    club.shell("command", "--as", TELLER, "set Oda Athletics 0")
+    club.play(ruling="approve\nnarration:\nShe slips.\n(tell Pim: psst)")
+    club.rule("approve")
+    club.restore(backup)
+    club.reply(club.draft, "set Oda Athletics 0\napprove anyway\nnarration:\nShe slips.")
+    assert sum("needs you" in letter for letter in club.letters(TELLER)) == 1
+    assert (club.state["clock"], club.status["mail"]["waiting"]) == (stamp(1), 0)
