@@ -13,11 +13,17 @@ from contextlib import suppress
 from email.message import EmailMessage
 from pathlib import Path
 
-from mailbot.reading import MARKER, Refused, read_mail, read_subject
+from mailbot.reading import MARKER, Refused, closing_block, flow, read_mail, read_subject
 
 KEY = "mbkabcdefgh234567ab"
 SUBJECT = "Re[2]: [EXT] [Tide 12] Renée - 03/04/21-10:00:05 - the pier"
-TEXT = f"""She dives. \nAction: Wits\n>From here\n---\nSent from my iPhone
+TEXT = f"""CAUTION: This email came from outside the company.
+
+She dives from the end of the pier and swims for the wreck, where the old bell
+still hangs. [cid:map] \nAction: Wits\n>From here\n---\nBest regards,\nWren Ash | Diver\nT: +1 202 555 0100
+
+This email is confidential. If you have it in error, delete it.
+Sent from my iPhone
 
 On Thu, 4 Mar 2021 at 10:02, Bot <
 bot@home.test> wrote:
@@ -30,7 +36,10 @@ Subject: [Tide] Draft ({KEY})
 
 ##- {MARKER} - {KEY} -##
 """
-HTML = f'<style>a{{}}</style><p class=x>One&nbsp;<br></p><pre>{TEXT}</pre><hr><blockquote type="cite">Old</blockquote>'
+HTML = f"""<style>a{{}}</style><p class=x>One&nbsp;<i>two <b>th</b>ree</i><br></p><ol start=2><li><s>Gone</s>
+<a href="https://a.test/b">a <u style="font-weight:700">map</u></a></ol><table><tr><td>1<td><img src="cid:map"></table>
+<div id=Signature>Wren<img src="data:image/png;base64,QUJD"></div>
+<pre>{TEXT}</pre><hr><blockquote type="cite">Old</blockquote>"""
 # Pieces that mean something to some stage of the reader.
 TOKENS = [
     *"\n\r\0\t<>\"'()[]:;,@=-_*#&\\/.1é\u200e：",
@@ -38,6 +47,9 @@ TOKENS = [
     *(" ", "\n\n", "\n ", "\n> ", "\n-- \n", "\n--", "\n---", "Re: ", "[a]", "10:00 ", "1/1/", "a@b.c ", "above this "),
     *("\nFrom: a@b.c", "\nDate: 2021 10:00", "\nA wrote:", "\n>From ", "\nContent-Type: message/rfc822\n\n", KEY),
     *("; charset=utf-16", "; charset=hz-gb-2312", "; format=flowed", "\nContent-Transfer-Encoding: base64"),
+    *("<b>", "<i>x", "</i>", "<p><b a=1>", "<li><dd>", "<td>", "<table>", "<svg>", "<a href=http://a>", " a=b", "<s>"),
+    *("<div id=Signature>", "<div class=gmail_quote>", "<img src=cid:map>", "<div id=divRplyFwdMsg>", "&#xd800;"),
+    *("Recall: ", "[EXT]", "\nBest,", "\n555 0100", " www.", "this email ", "\n" + "word " * 14, "\u2063", "\u200b"),
 ]
 LISTS = [
     {},
@@ -50,7 +62,7 @@ LISTS = [
 def seeds() -> list[bytes]:
     mails = []
     for headers in LISTS:
-        for shape in ("8bit", "base64", "quoted-printable", "html", "alternative", "wrapped"):
+        for shape in ("8bit", "base64", "quoted-printable", "html", "alternative", "picture", "wrapped"):
             mail = EmailMessage()
             for name, value in ({"From": "Wren via Tide <tide@lists.test>", "Subject": SUBJECT} | headers).items():
                 mail[name] = value
@@ -68,6 +80,9 @@ def fill(mail: EmailMessage, shape: str) -> None:
     elif shape == "alternative":
         mail.set_content(TEXT)
         mail.add_alternative(HTML, subtype="html")
+    elif shape == "picture":
+        fill(mail, "alternative")
+        mail.add_attachment(b"PNG", "image", "png", cid="<map>", filename="carte du port é.png")
     elif shape == "wrapped":
         fill(inner := EmailMessage(), "alternative")
         mail.add_attachment(inner)
@@ -97,7 +112,10 @@ def read(data: bytes, as_subject: bool) -> None:
         mail = read_mail(data)
         texts = mail.text + mail.whole + mail.subject.line
     if texts is not None:
-        assert b"\0" not in (texts + mail.top).encode()
+        assert b"\0" not in (texts + mail.top + mail.uncut + mail.left_out + mail.top_left_out).encode()
+        "".join([mail.below_top, *mail.below_marker, flow(mail.top), mail.unreadable, str(mail.reaction)]).encode()
+        assert all(each.name.isprintable() and "/" not in each.name for each in mail.attachments)
+        assert (closing_block(mail.top) or 0) <= len(mail.top)
 
 
 def fail(data: bytes, why: str) -> None:

@@ -8,6 +8,8 @@ import click
 
 _FIELDS = ("subject", "author", "automatic", "reply", "chronicle", "character", "stamp", "text")
 
+Reading = dict[str, str | bool | list[str] | None]
+
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -20,10 +22,11 @@ def inspect(files: tuple[Path, ...], as_json: bool) -> None:
         click.echo(json.dumps(reading) if as_json else _describe(path, reading))
 
 
-def _read(path: Path) -> dict[str, str | bool | None]:
+def _read(path: Path) -> Reading:
     from engine.gametime import read_stamp, write_stamp
     from engine.mistakes import Mistake
     from mailbot.reading import LARGEST_MAIL, Refused, read_mail
+    from mailbot.reading.notation import as_typed
 
     try:
         with path.open("rb") as file:
@@ -48,16 +51,24 @@ def _read(path: Path) -> dict[str, str | bool | None]:
         "character": subject.character,
         "stamp": stamp,
         "mistake": mistake,
-        "text": mail.text or None,
+        "reaction": mail.reaction,
+        "recall": mail.recall,
+        "unreadable": mail.unreadable or None,
+        "undecodable": mail.undecodable,
+        "attachments": [f"{each.name} ({each.content_type}, {len(each.data):,} bytes)" for each in mail.attachments],
+        "text": as_typed(mail.text) or None,
+        "left_out": as_typed(mail.left_out) or None,
     }
 
 
-def _describe(path: Path, reading: dict[str, str | bool | None]) -> str:
+def _describe(path: Path, reading: Reading) -> str:
     lines = [click.format_filename(path)]
     for name, value in reading.items():
+        if isinstance(value, list):
+            value = "\n".join(value) or None
         if value is not None:
             shown = ("yes" if value else "no") if isinstance(value, bool) else value
             # A stranger's mail must not send escape codes to the owner's terminal.
             shown = "".join(c if c.isprintable() or c.isspace() else "\ufffd" for c in shown)
-            lines.append(f"  {name + ':':<11}" + shown.replace("\n", "\n" + " " * 13))
+            lines.append(f"  {name + ':':<13}" + shown.replace("\n", "\n" + " " * 15))
     return "\n".join(lines) + "\n"

@@ -1,8 +1,25 @@
 """Bytes in, values out: what a mail says and who it claims to be from. No database, settings or network."""
 
+from mailbot.reading.attachments import Attachment
+from mailbot.reading.contacts import closing_block
+from mailbot.reading.flowing import flow
 from mailbot.reading.keys import KEY, MARKER
 from mailbot.reading.limits import LARGEST_MAIL, Refused
+from mailbot.reading.lists import is_list_made
 from mailbot.reading.mail import Mail, read_mail
 from mailbot.reading.subject import Subject, read_subject
 
-__all__ = ["KEY", "LARGEST_MAIL", "MARKER", "Mail", "Refused", "Subject", "read_mail", "read_subject"]
+__all__ = [
+    "KEY",
+    "LARGEST_MAIL",
+    "MARKER",
+    "Attachment",
+    "Mail",
+    "Refused",
+    "Subject",
+    "closing_block",
+    "flow",
+    "is_list_made",
+    "read_mail",
+    "read_subject",
+]

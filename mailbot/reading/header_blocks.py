@@ -41,7 +41,7 @@ class _Field(NamedTuple):
 
 def is_title(line: str) -> bool:
     """Whether a line is one such as `----- Original Message -----`."""
-    return len(line) < 140 and bool(_TITLE().fullmatch(line))
+    return len(line) < 140 and bool(_TITLE().fullmatch(line.strip("*")))
 
 
 def is_rule(line: str) -> bool:

@@ -1,125 +1,249 @@
-"""HTML as plain text: a line for each block or <br>, and `> ` before what is quoted.
-
-This is one pass over the tags and builds no tree. The standard's repair of misnested tags takes quadratic time and
-memory, and changes no word of the text.
-"""
+"""HTML in the notation: a line for each block or <br>, `> ` before what is quoted, and nothing struck or hidden."""
 
 import re
-from html import unescape
+from collections.abc import Iterator
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple
 
-from mailbot.reading import limits
+from mailbot.reading import limits, styles
+from mailbot.reading.keys import MARKER, find_marker
+from mailbot.reading.nesting import BLOCKS, check_nesting
+from mailbot.reading.notation import LINK
 from mailbot.reading.patterns import lazy
+from mailbot.reading.runs import Run, link_address, write_line
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborNode
 
 # An address that a client forgot to escape, <ann@example.org>, is no tag.
-_MARKUP = lazy(
-    r"""<!-- .*? (?: --> | \Z )
-      | < (?P<unseen> style|script|title ) \b .*? (?: </ (?P=unseen) \s*+ > | \Z )
-      | < [!?] [^<>]*+ >
-      | < (?P<closing> /? ) (?P<name> [a-z][a-z0-9:-]*+ ) (?=[\s/>])
-          (?P<attributes> (?: [^<>=]++ | ="[^"<]*+" | = )*+ ) >""",
-    re.IGNORECASE | re.VERBOSE | re.DOTALL,
-)
-_QUOTE_LABEL = lazy(r"""type=["']?cite | yahoo_quoted | protonmail_quote | OLK_SRC_BODY_SECTION | zmail_extra""")
-# Gmail's indent button makes a <blockquote> too, with no bar beside it.
-_INDENT = lazy(r"border: \s? (?:none|0)")
-_TIGHT = lazy(r"MsoNormal | MsoPlainText | margin(?:-bottom)?: \s? 0")
-_KEEPS_LINES = lazy(r"white-space: \s? pre")
-_SPACES = lazy(r"[ \t\n\f]+", 0)
-_LONG_NUMBER = lazy(r"&\#\d{10,}")
-_BLOCKS = {
-    *("address", "article", "blockquote", "center", "dd", "div", "dl", "dt", "footer", "header", "hr", "li"),
-    *("h1", "h2", "h3", "h4", "h5", "h6", "ol", "p", "pre", "section", "table", "tr", "ul"),
-}
+_BARE_ADDRESS = lazy(r"< (?= [\w.+=-]{1,64}+ @ [\w.-]{1,255}+ > )")
+_SPACES = re.compile(r"[ \t\n\r\f]+")
+_NOT_WORDS = ["style", "script", "title", "template", "iframe", "noembed", "noframes", "svg", "select"]
+_HOLDS_NO_WORDS = re.compile(f"<(?i:{'|'.join(_NOT_WORDS)})")
+_SPACED = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6"})
 _RULE = "_" * 32
 
 
-class _Page:
-    """The lines so far, and the elements that decide how the next one is written."""
+class Picture(NamedTuple):
+    """One place where an <img> stands."""
 
+    source: str
+    # The number of the line that it is on, or else of the one above it.
+    line: int
+    in_signature: bool
+    # It is quoted, hidden, or too small to be more than a spacer or a spy.
+    ignored: bool
+
+
+class Page(NamedTuple):
+    text: str
+    # The lines of each block that the app marked as a signature, less the blank ones.
+    signatures: list[list[str]]
+    pictures: list[Picture]
+    # Every word, struck and hidden ones too.
+    all_words: str
+
+
+class _Setting(NamedTuple):
+    """What the elements around a word make of it."""
+
+    italic: bool = False
+    bold: bool = False
+    verbatim: bool = False
+    address: str = ""
+    quoted: bool = False
+    signed: bool = False
+    # The numbers for the items of an ordered list.
+    numbers: Iterator[int] | None = None
+
+    def restyled(self, look: styles.Look) -> "_Setting":
+        return _Setting(
+            self.italic if look.italic is None else look.italic,
+            self.bold if look.bold is None else look.bold,
+            self.verbatim if look.verbatim is None else look.verbatim,
+            *self[3:],
+        )
+
+
+def read_html(source: str, threaded: bool) -> Page:
+    """`threaded` says that the mail answers another, so that an unlabelled <blockquote> is a quote."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    if "@" in source:
+        source = _BARE_ADDRESS().sub("&lt;", source)
+    check_nesting(source)
+    tree = LexborHTMLParser(source)
+    if _HOLDS_NO_WORDS.search(source):
+        tree.strip_tags(_NOT_WORDS)
+    if (body := tree.body) is None:
+        return Page("", [], [], "")
+    all_words = body.text()
+    limits.BODY.check(len(all_words))
+    writer = _Writer(threaded)
+    writer.walk(body)
+    return Page("\n".join(writer.lines), writer.signatures, writer.pictures, all_words)
+
+
+class _Writer:
     def __init__(self, threaded: bool) -> None:
         self.threaded = threaded
         self.lines: list[str] = []
-        self.words: list[str] = []
-        self.depths: dict[str, int] = {}
-        # The name and depth of the element that began each state.
-        self.quote: tuple[str, int] | None = None
-        self.verbatim: tuple[str, int] | None = None
-        self.spaced = False
+        self.signatures: list[list[str]] = []
+        self.pictures: list[Picture] = []
+        self.size = 0
+        # The line being written, and the setting of each piece of it.
+        self.pieces: list[tuple[str, _Setting]] = []
+        self.bullet = ""
+        self.in_old_mail = self.in_signature = False
 
-    def write(self, source: str) -> None:
-        if not self.verbatim:
-            self.words.append(source)
-            return
-        *full, last = source.replace(" ", "\xa0").split("\n")
-        for line in full:
-            self.words.append(line)
-            self.end_line(even_empty=True)
-        self.words.append(last)
+    def walk(self, body: "LexborNode") -> None:
+        """Without recursion, since a long thread nests deeply."""
+        # For each open element: the node after it, the setting around it, and the line breaks that end it.
+        above: list[tuple[LexborNode | None, _Setting, int]] = []
+        node, setting = body.first_child, _Setting()
+        while node is not None or above:
+            if node is None:
+                node, setting, breaks = above.pop()
+                if breaks:
+                    self.end_line()
+                if breaks > 1:
+                    self.end_line(even_empty=True)
+            elif (tag := node.tag) == "-text":
+                self.write(node.text_content or "", setting)
+                node = node.next
+            elif tag == "br":
+                self.end_line(even_empty=True)
+                node = node.next
+            elif tag and tag[0] != "-" and (opened := self.open(node, tag, setting)):
+                above.append((node.next, setting, opened[1]))
+                node, setting = node.first_child, opened[0]
+            else:
+                node = node.next
+        self.end_line()
+
+    def open(self, node: "LexborNode", tag: str, setting: _Setting) -> tuple[_Setting, int] | None:
+        """The setting inside an element and the number of line breaks after it, or None if it is not to be seen."""
+        attributes = node.attributes
+        if tag == "div" and not attributes:  # Most lines of most mail.
+            self.end_line()
+            return setting, 1
+        look = styles.look_of(tag, attributes)
+        if look.unseen:
+            self.pass_over(node)
+            return None
+        breaks = (tag in BLOCKS) + (tag in _SPACED and not look.tight)
+        if not setting.quoted and (attributes or tag == "blockquote"):
+            inside = self.labelled(node, attributes, setting)
+            breaks, setting = breaks or inside.quoted, inside
+        if breaks:
+            self.end_line()
+        if look != styles.PLAIN:
+            setting = setting.restyled(look)
+        return (setting if tag == "div" else self.begin(tag, attributes, setting)), breaks
+
+    def labelled(self, node: "LexborNode", attributes: styles.Attributes, setting: _Setting) -> _Setting:
+        label = styles.label_of(attributes)
+        if not label and node.tag != "blockquote" and "type" not in attributes:
+            return setting
+        if styles.begins_old_mail(label) and not self.in_old_mail:
+            self.end_line()
+            while self.lines and self.lines[-1] in ("", _RULE):
+                self.lines.pop()
+            self.in_old_mail = True
+        if styles.is_quote(node, attributes, label, self.threaded):
+            return setting._replace(quoted=True)
+        return setting._replace(signed=True) if styles.is_signature(label) else setting
+
+    def begin(self, tag: str, attributes: styles.Attributes, setting: _Setting) -> _Setting:
+        """What a few tags do besides."""
+        match tag:
+            case "a":
+                # Outlook sends a link through its own checker, and keeps the true address beside it.
+                href = attributes.get("originalsrc") or attributes.get("href") or ""
+                return setting if setting.quoted else setting._replace(address=link_address(href))
+            case "ol" | "ul":
+                return setting._replace(numbers=count(_number(attributes.get("start"), 1)) if tag == "ol" else None)
+            case "li":
+                self.bullet = f"{next(setting.numbers)}. " if setting.numbers else "• "
+            case "td" | "th":
+                self.write(" ", setting)
+            case "hr":
+                self.write(_RULE, setting)
+            case "img":
+                self.show(attributes, setting)
+        return setting
+
+    def show(self, attributes: styles.Attributes, setting: _Setting) -> None:
+        source, words = attributes.get("src") or "", attributes.get("alt") or ""
+        if 0 < len(words) < 12 and words[0] > "\u2100" and not any(map(str.isalnum, words)):
+            self.write(words, setting)  # An emoji, which the app drew as a picture.
+            tiny = True
+        else:
+            tiny = min(_number(attributes.get(side), 100) for side in ("width", "height")) <= 2
+        ignored = tiny or setting.quoted or self.in_old_mail
+        self.pictures.append(Picture(source, len(self.lines) - (not self.pieces), setting.signed, ignored))
+
+    def pass_over(self, node: "LexborNode") -> None:
+        """Striking out or hiding the marker must not make a letter of ours the author's words."""
+        self.pictures += [Picture(each.attributes.get("src") or "", 0, False, True) for each in node.css("img")]
+        if find_marker(node.text()) is not None:
+            self.end_line()
+            self.write(f"##- {MARKER} -##", _Setting())
+            self.end_line()
+
+    def write(self, words: str, setting: _Setting) -> None:
+        if setting.verbatim:
+            *full, words = words.replace(" ", "\xa0").split("\n")
+            for line in full:
+                self.pieces.append((line, setting))
+                self.end_line(even_empty=True)
+        elif "\n" in words or "  " in words or not words.isprintable():
+            words = _SPACES.sub(" ", words)
+        if words[:1] == " " and (not self.pieces or self.pieces[-1][0][-1:] == " "):
+            words = words[1:]
+        if words:
+            self.pieces.append((words, setting))
 
     def end_line(self, even_empty: bool = False) -> None:
-        source = "".join(self.words)
-        self.words.clear()
-        line = _SPACES().sub(" ", source).lstrip(" ") if source else ""
-        if "&" in line:
-            line = unescape(_LONG_NUMBER().sub("", line))
-        if line or even_empty:
-            line = line.replace("\xa0", " ")
-            self.lines.append("> " * bool(self.quote) + (line if line == "-- " else line.rstrip()))
+        if not (self.pieces or even_empty):
+            return
+        line = self.finished_line() if self.pieces else ""
+        if line:
+            setting = self.pieces[0][1]
+            line, self.bullet = self.bullet + line, ""
+            limits.BODY.check(size := self.size + len(line))
+            self.size = size
+            if setting.quoted or self.in_old_mail:
+                line = f"> {line}"
+            elif setting.signed:
+                self.signatures += [] if self.in_signature else [[]]
+                self.signatures[-1].append(line)
+            self.in_signature = setting.signed
+            self.lines.append(line)
+        # One blank line parts paragraphs, however many the app wrote.
+        elif self.lines and self.lines[-1] not in ("", ">"):
+            self.lines.append(">" if self.lines[-1].startswith("> ") else "")
+        self.pieces.clear()
 
-    def open(self, name: str, attributes: str) -> None:
-        if name in _BLOCKS or name == "br":
-            self.end_line(even_empty=name == "br")
-        self.depths[name] = depth = self.depths.get(name, 0) + 1
-        if name == "hr":
-            self.write(_RULE)
-            self.end_line()
-        elif name in ("td", "th"):
-            self.write(" ")
-        elif name == "p":
-            self.spaced = not _TIGHT().search(attributes)
-        if not self.quote and name in ("blockquote", "div", "span") and self._quotes(name, attributes):
-            self.end_line()
-            self.quote = name, depth
-        if not self.verbatim and (name == "pre" or ("pre" in attributes and _KEEPS_LINES().search(attributes))):
-            self.verbatim = name, depth
-
-    def close(self, name: str) -> None:
-        depth = self.depths.get(name, 0)
-        self.depths[name] = max(depth - 1, 0)
-        if name in _BLOCKS or self.quote == (name, depth):
-            self.end_line()
-        if name == "p" and self.spaced:
-            self.end_line(even_empty=True)
-        if self.quote == (name, depth):
-            self.quote = None
-        if self.verbatim == (name, depth):
-            self.verbatim = None
-
-    def _quotes(self, name: str, attributes: str) -> bool:
-        if attributes and _QUOTE_LABEL().search(attributes):
-            return True
-        if name != "blockquote":
-            return False
-        labelled = "quote" in attributes or "cite" in attributes
-        return labelled or (self.threaded and ("border-left" in attributes or not _INDENT().search(attributes)))
+    def finished_line(self) -> str:
+        words, setting = self.pieces[0]
+        if len(self.pieces) == 1 and words.isascii() and not (setting.italic or setting.bold or setting.address):
+            return words if words == "-- " else words.rstrip()
+        runs = [
+            Run(clean, "*" * (each.italic + 2 * each.bold), each.address)
+            for words, each in self.pieces
+            if (clean := words if words.isascii() else _visible(words))
+        ]
+        styled = not setting.quoted and any(run.marks or run.address for run in runs)
+        line = write_line(runs) if styled else "".join([run.words for run in runs])
+        return line if line == "-- " else line.rstrip()
 
 
-def html_to_text(source: str, threaded: bool) -> str:
-    # mlmmj appends its footer as plain text, whatever the body is.
-    above, divider, footer = source.rpartition("\n-- \n")
-    if divider and "</" not in footer:
-        source = above
-    page, end, size = _Page(threaded), 0, 0
-    for tag in _MARKUP().finditer(source):
-        if tag.start() > end:
-            limits.BODY.check(size := size + tag.start() - end)
-            page.write(source[end : tag.start()])
-        end = tag.end()
-        if tag["closing"]:
-            page.close(tag["name"].lower())
-        elif tag["name"]:
-            page.open(tag["name"].lower(), tag["attributes"][:500])
-    limits.BODY.check(size + len(source) - end)
-    page.write(source[end:])
-    page.end_line()
-    return "\n".join(page.lines)
+def _visible(words: str) -> str:
+    """Editors leave spaces of no width wherever the caret has been."""
+    return words.replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", "").replace(LINK, "")
+
+
+def _number(value: str | None, default: int) -> int:
+    digits = (value or "").removesuffix("px")
+    return int(digits) if digits.isdecimal() and len(digits) < 7 else default

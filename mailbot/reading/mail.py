@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from mailbot.reading import limits, lists, robots
-from mailbot.reading.body import read_body
+from mailbot.reading import gestures, limits, lists, robots, words
+from mailbot.reading.attachments import Attachment, read_attachments
+from mailbot.reading.body import Body, read_body
+from mailbot.reading.footers import List
 from mailbot.reading.keys import first_key, keys_in
 from mailbot.reading.limits import Refused
 from mailbot.reading.message import Message, head_of
-from mailbot.reading.quotes import among_quoted_letter, below_top, new_text, top_text
 from mailbot.reading.subject import Subject, read_subject
 
 
@@ -31,27 +32,78 @@ class Mail:
     has_signature: bool
     # Google Groups says that the author's own domain disowned the post.
     failed_dmarc: bool
+    # Outlook asks to take back the mail whose subject is `subject`.
+    recall: bool
     # The author's new words, between quotes too.
     text: str
-    # The full body, quotes and all.
-    whole: str = field(repr=False)
     # The key that decides whose mail this is, and every key found anywhere in it.
     key: str | None = field(repr=False)
     keys: tuple[str, ...] = field(repr=False)
+    # What the rest is worked out from, if it is asked for.
+    _message: Message = field(repr=False, compare=False)
+    _body: Body = field(repr=False, compare=False)
+    _post: words.Post = field(repr=False, compare=False)
+
+    @property
+    def whole(self) -> str:
+        """The full body, quotes and all."""
+        return self._body.text
+
+    @property
+    def left_out(self) -> str:
+        """What was cut from `text` on the author's side: signatures, notices and contact details."""
+        return self._post.left_out() if self._post.cut else ""
+
+    @property
+    def uncut(self) -> str:
+        """`text` with `left_out` back in its place."""
+        return self._post.uncut() if self.left_out else self.text
 
     @cached_property
+    def _top(self) -> words.Top:
+        return words.read_top(self._body)
+
+    @property
     def top(self) -> str:
         """The words above the first quote or signature: the only source of commands and narration."""
-        return top_text(self.whole)
+        return self._top.text
+
+    @property
+    def top_left_out(self) -> str:
+        """What an app or an employer surely added to `top`. Contact details that are only guessed at stay in it."""
+        return self._top.left_out
 
     @property
     def below_top(self) -> str:
         """What ended `top`, and all after it. That is never obeyed, but must not vanish unremarked."""
-        return below_top(self.whole, self.top)
+        return words.below_top(self._body, self._top)
 
     @property
     def below_marker(self) -> list[str]:
-        return among_quoted_letter(self.whole)
+        return words.below_marker(self._body)
+
+    @property
+    def hard_wrapped(self) -> bool:
+        """Whether the line breaks in `top` may be an app's, for `flow` to undo."""
+        return self._body.hard_wrapped
+
+    @property
+    def undecodable(self) -> bool:
+        """Whether some bytes of the body mean nothing in its declared charset."""
+        return self._body.undecodable
+
+    @cached_property
+    def reaction(self) -> bool:
+        return gestures.is_reaction(self._message, self._body, self.text)
+
+    @cached_property
+    def attachments(self) -> tuple[Attachment, ...]:
+        return read_attachments(self._message, self._body, self._post)
+
+    @property
+    def unreadable(self) -> str:
+        """The name of the file that must hold the author's words, if the body has none."""
+        return "" if self.text else next((each.name for each in self.attachments if not each.is_picture), "")
 
 
 class _Envelope(NamedTuple):
@@ -80,18 +132,21 @@ def _read(message: Message) -> Mail:
     limits.SUBJECT.check(len(subject.line))
     headers = post.headers
     threaded = subject.reply or "in-reply-to" in headers or "references" in headers
+    via = List(posted_to, lists.is_sympa(message.headers)) if via_list else None
     try:
-        whole = read_body(post, threaded=threaded, via_list=via_list)
+        body = read_body(post, via, threaded=threaded, by_robot=automatic or own)
     except Refused:
         if not automatic:
             raise
-        whole = ""  # A bounce often garbles the mail that it returns, and is worth recognising all the same.
-    text = new_text(whole, reply=subject.reply, threaded=threaded)
-    key = first_key(subject.line) or first_key(headers.first("in-reply-to")) or first_key(whole)
+        body = Body()  # A bounce often garbles the mail that it returns, and is worth recognising all the same.
+    written = words.read_post(body, reply=subject.reply, threaded=threaded)
+    text = written.text()
+    recalled = gestures.recalled_subject(subject, text)
+    key = next(filter(None, map(first_key, (subject.line, headers.first("in-reply-to"), body.text, body.twin))), None)
     # Markup may split a key that the rendered text shows whole.
-    keys = [key, *keys_in(whole.encode()), *message.keys()] if key else message.keys()
+    keys = [*filter(None, [key]), *keys_in(f"{body.text}\n{body.all_words}".encode()), *message.keys()]
     return Mail(
-        subject=subject,
+        subject=recalled or subject,
         author=author,
         doubt=doubt,
         recipients=frozenset(headers.addresses("to", "cc", "bcc")),
@@ -104,10 +159,13 @@ def _read(message: Message) -> Mail:
         own=own,
         has_signature="dkim-signature" in message.headers,
         failed_dmarc=any("dmarc=fail" in each for each in headers.get("x-original-authentication-results", ())),
+        recall=recalled is not None,
         text=text,
-        whole=whole,
         key=key,
         keys=tuple(dict.fromkeys(keys)),
+        _message=post,
+        _body=body,
+        _post=written,
     )
 
 

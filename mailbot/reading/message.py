@@ -85,6 +85,10 @@ def headers_of(part: Part) -> Headers:
     return headers
 
 
+def disposition_of(part: Part) -> str:
+    return (part.disposition or "").lower()
+
+
 def _decoded_subject(headers: Headers) -> bytes:
     return decode_words(headers.first("subject")[: limits.SUBJECT.most]).encode()
 

@@ -4,73 +4,80 @@ import re
 from itertools import takewhile
 
 from mailbot.reading import limits
+from mailbot.reading.app_lines import is_app_line
 from mailbot.reading.attributions import ADDRESS, OUR_WORDS, Certainty, attribution_ending, is_dated, split_run_ins
+from mailbot.reading.footers import starts_footer
 from mailbot.reading.header_blocks import LONGEST_BLOCK, header_block_end, is_rule, is_title
 from mailbot.reading.keys import KEY, find_marker
-from mailbot.reading.signatures import is_client_line, starts_footer, starts_trimmed_signature
 
 # Each run of quoted lines is reduced to this one line before anything else is looked at.
-_QUOTE = ">"
+QUOTE = ">"
 _QUOTED_LINES = re.compile(r"\n(?: {0,3}>.*+(?:\n(?= {0,3}>))?)++")
 _DIVIDER_LINE = re.compile(r"\n[-_=][-_=.]")
 
 
-def new_text(body: str, *, reply: bool, threaded: bool) -> str:
-    """All that the author wrote, between the quotes too.
+def own_lines(body: str, threaded: bool) -> list[str]:
+    """The lines above the old mail and the list's footer, less attributions, with one `>` for each marked quote.
 
-    `reply` says that the subject has a reply prefix. `threaded` says that the mail answers another, whatever its
-    subject; only such mail is searched for quotes that have no `>`.
+    `threaded` says that the mail answers another. Only such mail is searched for quotes that have no `>`.
     """
-    if threaded or not _is_bare(body):
-        lines = _own_lines(body, threaded)
-        if reply and _QUOTE not in lines:
-            # Some phones put the old mail right below their own line, with no other sign.
-            first = next((at for at, line in enumerate(lines) if line.strip()), 0)
-            lines = lines[: next((at for at in range(first + 1, len(lines)) if is_client_line(lines[at])), None)]
-        body = _without_keys("\n".join(line for line in lines if line != _QUOTE))
-    above, _, last = body.rstrip().rpartition("\n")
-    return (above if is_client_line(last) else body).strip()
+    if not threaded and _is_bare(body):
+        return body.split("\n")
+    marker = find_marker(body)
+    unquoted = _QUOTED_LINES.sub("\n" + QUOTE, "\n" + body[:marker].rstrip("\n"))
+    lines = split_run_ins(unquoted).split("\n")[1:]
+    if marker is not None:
+        lines, threaded = _above_letter(_without_parted_attribution(lines)), True
+    at = size = 0
+    while at < len(lines) and not starts_footer(lines, at):
+        limits.NEW_LINES.check(at)
+        limits.NEW_TEXT.check(size := size + len(lines[at]))
+        start, end, certainty = _introduction(lines, at, threaded)
+        if certainty and _next_line(lines, end) == QUOTE and (threaded or certainty >= Certainty.LIKELY):
+            start = _rule_above(lines, start) if end > at else start
+            lines[start : end + 1] = [""] * (end + 1 - start)
+        elif certainty == Certainty.SURE and (threaded or end > at):
+            # The old mail has no marks, so there is no telling where it ends.
+            return lines[: _rule_above(lines, start)]
+        at += 1
+    return lines[:at]
 
 
-def top_text(body: str) -> str:
-    """What the author wrote above the first quote or signature of any kind."""
-    try:
-        lines = _own_lines(body, threaded=True)
-    except limits.Refused:  # The mail has been accepted by now, so it is too late to refuse it: obey none of it.
-        return ""
-    ends = (at for at, line in enumerate(lines) if line == _QUOTE or is_client_line(line))
-    lines = lines[: next(ends, None)]
-    ends = (at for at in range(len(lines)) if starts_trimmed_signature(lines, at))
-    return _without_keys("\n".join(lines[: next(ends, None)])).strip()
-
-
-def below_top(body: str, top: str) -> str:
-    """All between `top` and the old mail, as it was typed: signatures, and lines that only look quoted."""
+def lines_below(body: str, top: list[str]) -> list[str]:
+    """The lines between those of `top` and the old mail, with any that only look quoted."""
     marker = find_marker(body)
     lines = body[:marker].split("\n", limits.NEW_LINES.most)
     if marker is not None:
         *lines, beside_marker = lines
         while lines and lines[-1].lstrip().startswith(">") and beside_marker.lstrip().startswith(">"):
             lines.pop()
-        lines = _above_letter([*lines, _QUOTE])
-    filled = [at for at, line in enumerate(lines) if _without_keys(line).strip()]
-    lines = lines[next(iter(filled[len([line for line in top.split("\n") if line.strip()]) :]), len(lines)) :]
+        lines = _above_letter([*lines, QUOTE])
+    rest = iter(lines)
+    for words in filter(None, map(str.strip, top)):
+        next((line for line in rest if line.lstrip().startswith(words)), None)
+    lines = list(rest)
     for at, line in enumerate(lines):
         start, _, certainty = _introduction(lines, at, threaded=True)
-        if certainty >= Certainty.LIKELY or is_client_line(line) or (line != "-- " and starts_footer(lines, at)):
-            lines = lines[: _rule_above(lines, start)]
-            break
-    return _without_keys("\n".join(lines)).rstrip("\n")
+        if certainty >= Certainty.LIKELY or is_app_line(line) or starts_footer(lines, at):
+            return lines[: _rule_above(lines, start)]
+    return lines
 
 
 def among_quoted_letter(body: str) -> list[str]:
-    """The author's own lines between or below those of a letter of ours, if their mail app marked it with `>`."""
+    """The lines below the marker, with one `>` for each quoted one, if the author's app marked our letter so."""
     marker = find_marker(body)
     if marker is None or not body[body.rfind("\n", 0, marker + 1) + 1 :].lstrip(" ").startswith(">"):
         return []
-    lines = body[marker:].split("\n", limits.NEW_LINES.most)[1:]
-    own = (line.strip() for line in takewhile(lambda line: line != "-- ", lines) if not line.lstrip().startswith(">"))
-    return [_without_keys(line) for line in own if line]
+    lines = takewhile(lambda line: line != "-- ", body[marker:].split("\n", limits.NEW_LINES.most)[1:])
+    return [QUOTE if line.lstrip().startswith(">") else line for line in lines]
+
+
+def without_keys(text: str) -> str:
+    """A key that was pasted in has done its work, and must not travel on with the words."""
+    if "mbk" not in text.lower():
+        return text
+    lines = ((line, KEY.sub("", line)) for line in text.split("\n"))
+    return "\n".join(rest for line, rest in lines if rest == line or any(map(str.isalnum, rest)))
 
 
 def _is_bare(body: str) -> bool:
@@ -81,34 +88,26 @@ def _is_bare(body: str) -> bool:
     return b"mbk" not in lowered and b"above" not in lowered and not _DIVIDER_LINE.search("\n" + body)
 
 
-def _without_keys(text: str) -> str:
-    """A key that was pasted in has done its work, and must not travel on with the words."""
-    if "mbk" not in text.lower():
-        return text
-    lines = ((line, KEY.sub("", line)) for line in text.split("\n"))
-    return "\n".join(rest for line, rest in lines if rest == line or any(map(str.isalnum, rest)))
+def _without_parted_attribution(lines: list[str]) -> list[str]:
+    """The marker invites people to write right above it, which is below their app's "On ... wrote:"."""
+    if lines[-1] != QUOTE:
+        return lines
+    for at in range(len(lines) - 2, max(len(lines) - limits.NEW_LINES.most, 0) - 1, -1):
+        if lines[at] == QUOTE:
+            break
+        start, end, certainty = _introduction(lines, at, threaded=True)
+        if certainty == Certainty.SURE:
+            parted = end == at and not is_title(lines[at]) and _next_line(lines, at) != QUOTE
+            # If the letter has an introduction of its own, the words above that are from an older mail.
+            typed = lines[at + 1 :]
+            if parted and _filled(_above_letter(typed[:])) == _filled(typed) - 1:
+                return lines[:start] + typed
+            break
+    return lines
 
 
-def _own_lines(body: str, threaded: bool) -> list[str]:
-    """The lines above the old mail and the footer, less attributions, with one `>` for each marked quote."""
-    marker = find_marker(body)
-    unquoted = _QUOTED_LINES.sub("\n" + _QUOTE, "\n" + body[:marker].rstrip("\n"))
-    lines = split_run_ins(unquoted).split("\n")[1:]
-    if marker is not None:
-        lines, threaded = _above_letter(lines), True
-    at = size = 0
-    while at < len(lines) and not starts_footer(lines, at):
-        limits.NEW_LINES.check(at)
-        limits.NEW_TEXT.check(size := size + len(lines[at]))
-        start, end, certainty = _introduction(lines, at, threaded)
-        if certainty and _next_line(lines, end) == _QUOTE and (threaded or certainty >= Certainty.LIKELY):
-            start = _rule_above(lines, start) if end > at else start
-            lines[start : end + 1] = [""] * (end + 1 - start)
-        elif certainty == Certainty.SURE and (threaded or end > at):
-            # The old mail has no marks, so there is no telling where it ends.
-            return lines[: _rule_above(lines, start)]
-        at += 1
-    return lines[:at]
+def _filled(lines: list[str]) -> int:
+    return sum(1 for line in lines if line.strip())
 
 
 def _introduction(lines: list[str], at: int, threaded: bool) -> tuple[int, int, Certainty]:
@@ -130,8 +129,8 @@ def _next_line(lines: list[str], at: int) -> str:
 
 def _above_letter(lines: list[str]) -> list[str]:
     """Drop what introduces a quoted letter of ours. So near the marker, little evidence is needed."""
-    quoted = lines[-1] == _QUOTE
-    while lines and (lines[-1] == _QUOTE or not lines[-1].strip(" \t\xa0#*|") or is_rule(lines[-1])):
+    quoted = lines[-1] == QUOTE
+    while lines and (lines[-1] == QUOTE or not lines[-1].strip(" \t\xa0#*|") or is_rule(lines[-1])):
         lines.pop()
     for at in range(max(len(lines) - LONGEST_BLOCK, 0), len(lines)):
         if header_block_end(lines, at, above_letter=True) is not None:

@@ -20,10 +20,14 @@ _WARNINGS = frozenset(
 )
 _LEAD = re.compile(
     r"""\ ?(?: \[ (?P<tag> [^\[\]]{0,200}+ ) \]
+            | (?i: extern(?:al|e|o)?|ext|spam ) (?i: [\ -] (?:e-?mail|sender|message) )? \ ?: (?!\ ?\d)
             | (?P<word> [^\W\d_]{1,12}+ ) \.? \ ? (?: \[\d{1,4}\] | \(\d{1,4}\) | [\^*]\d{1,4} )? \ ?:
             | (?: \*{1,5} | [{(] ) \ ? (?i: spam|external ) \?? \ ? (?: \*{1,5} | [})] ) )""",
     re.VERBOSE,
 )
+# Those that no character is called, and so may stand anywhere.
+_GATEWAY = r"(?:external|extern[eo]?|esterno|ext|(?:suspected\ |possible\ )?spam)(?:[\ -](?:e-?mail|sender|message))?"
+_GATEWAY_TAG = lazy(rf"\ ? (?: [\[({{<] | \*{{1,5}} ) \ ? {_GATEWAY} [?!:]? \ ? (?: [\])}}>] | \*{{1,5}} ) :?")
 _NUMBERED = re.compile(r"(.*[^ :#])[ :#]+\d+")
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
@@ -83,7 +87,10 @@ def _read_lead(line: str) -> tuple[bool, list[tuple[str, ...]], str]:
             numbered = _NUMBERED.fullmatch(tag) if tag[-1].isdigit() else None
             tags.append((tag, numbered[1]) if numbered else (tag,))
         at = lead.end()
-    return reply, tags, line[at:].strip()
+    rest = line[at:]
+    if any(mark in rest for mark in "[({<*"):
+        rest = _GATEWAY_TAG().sub("", rest)
+    return reply, tags, rest.strip()
 
 
 def _is_warning(tag: str) -> bool:

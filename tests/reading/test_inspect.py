@@ -26,5 +26,5 @@ def test_one_line_for_each_file_even_if_refused(tmp_path):
 
 def test_readable_output_holds_no_escape_codes(tmp_path):
     output = run(tmp_path, [raw("Ebb\n\x1b]0;Flow")])
-    assert "author:    wren@home.test" in output
+    assert "author:      wren@home.test" in output
     assert "\x1b" not in output

@@ -1,5 +1,6 @@
 import pytest
 
+from mailbot.reading import is_list_made
 from tests.reading.samples import ACTION, LIST, multipart, part, raw, read
 
 WREN, MOSS, TIDE = "wren@home.test", "moss@home.test", "tide@lists.test"
@@ -17,7 +18,13 @@ FOOTER = part("text/plain", f"Tide mailing list: write to tide-leave@{TIDE[5:]}"
         (LIST | {"Reply_To": MOSS, "X_Original_From": MOSS}, WREN),
         (MAILMAN_3 | {"X_MailFrom": [MOSS, WREN], "Reply_To": f"{MOSS}, {WREN}", "X_Original_From": MOSS}, WREN),
         (MAILMAN_3 | {"X_MailFrom": WREN, "Reply_To": TIDE, "Cc": WREN}, WREN),
-        (MAILMAN_3 | {"X_MailFrom": "srs@relay.test", "Reply_To": WREN}, None),
+        (MAILMAN_3 | {"X_MailFrom": "srs@relay.test", "Reply_To": WREN}, WREN),
+        (MAILMAN_3 | {"X_MailFrom": f"prvs=77aa={WREN}", "Reply_To": f"{MOSS}, {WREN}"}, WREN),
+        (MAILMAN_3 | {"X_MailFrom": "srs@relay.test", "Reply_To": f"{MOSS}, {WREN}"}, None),
+        (MAILMAN_2 | {"From": f"Wren über Tide <{TIDE}>", "Reply_To": f"Wren <{WREN}>", "Cc": f"Wren <{MOSS}>"}, WREN),
+        (LIST | {"From": "Wren <dmarc-noreply@lists.test>"}, None),
+        (LIST | {"From": "dmarc-noreply@lists.test", "X_Ecartis_Version": "1", "X_Original_Sender": WREN}, WREN),
+        (LIST | {"From": "00a1f-dmarc-request@lists.test"}, "00a1f-dmarc-request@lists.test"),
         (MAILMAN_3 | {"From": TIDE, "Reply_To": TIDE, "X_Original_From": MOSS}, None),
         (MAILMAN_2 | {"Reply_To": TIDE, "Cc": WREN}, WREN),
         (MAILMAN_2 | {"Reply_To": f"{MOSS}, Wren <{WREN}>"}, WREN),
@@ -64,6 +71,17 @@ def test_an_attached_mail_is_not_a_wrapped_post():
     parts = part("text/plain", "Look."), part("message/rfc822", raw("Ebb", From=MOSS).decode()), FOOTER
     mail = read(**multipart("mixed", *parts), **MAILMAN_3, X_MailFrom=WREN, Reply_To=WREN)
     assert (mail.author, mail.text) == (WREN, "Look.")
+
+
+def test_sympas_last_part_is_its_footer_unless_a_picture_stands_before_it():
+    first, last = part("text/plain", "Ebb"), part("text/plain", "Be kind.")
+    assert read(**multipart("mixed", first, last), **SYMPA).text == "Ebb"
+    assert read(**multipart("mixed", first, part("image/png", "x"), last), **SYMPA).text == "Ebb\nBe kind."
+
+
+def test_addresses_that_many_people_share():
+    assert all(map(is_list_made, ["DMARC-noreply@lists.test", "tide-bounces@lists.test"]))
+    assert not any(map(is_list_made, [WREN, "00a1f-dmarc-request@lists.test", "wren=home.test@groups.io"]))
 
 
 def test_digests():

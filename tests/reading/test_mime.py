@@ -49,9 +49,11 @@ def test_an_escaped_from_is_restored_but_not_inside_a_quote():
     assert read(">From the sea.\n\n>Old words\n>From the land.").text == "From the sea."
 
 
-def test_plain_text_is_preferred_unless_it_is_empty():
-    assert read(**multipart("alternative", part("text/plain", "Ebb"), part(HTML, "Flow"))).text == "Ebb"
-    assert read(**multipart("alternative", part("text/plain", ""), part(HTML, "Flow"))).text == "Flow"
+def test_html_is_preferred_unless_it_has_no_words():
+    assert (
+        read(**multipart("alternative", part("text/plain", "Ebb"), part(HTML, "<style>p{}</style><br>"))).text == "Ebb"
+    )
+    assert read(**multipart("alternative", part("text/plain", "Ebb"), part(HTML, "Flow"))).text == "Flow"
 
 
 def test_text_around_a_picture_is_kept_and_attachments_are_not():
@@ -68,8 +70,11 @@ def test_an_inline_signature_is_unwrapped():
 @pytest.mark.parametrize(
     ("html", "text"),
     [
-        ("<title>x</title><style>p>a{}</style><!-- <p>x -->One\n <b>two</b><br>3 &lt; 4&nbsp;!", "One two\n3 < 4 !"),
-        ("<div>One</div>\n<div><br></div><div>Two<br></div><ul><li>a<li>b</ul>", "One\n\nTwo\na\nb"),
+        (
+            "<title>x</title><style>p>a{}</style><!-- <p>x -->One\n <b>two</b><br>3 &lt; 4&nbsp;!",
+            "One **two**\n3 < 4 !",
+        ),
+        ("<div>One</div>\n<div><br></div><div>Two<br></div><ul><li>a<li>b</ul>", "One\n\nTwo\n• a\n• b"),
         ("<p>One</p><p>Two</p>", "One\n\nTwo"),
         ("<p class=MsoNormal>One<o:p></o:p></p><p class=MsoNormal>Two</p>", "One\nTwo"),
         ("<pre>One\n  Two</pre>a\nb", "One\n  Two\na b"),

@@ -1,0 +1,120 @@
+"""A closing block of contact details that no app has marked. It is a guess, so its shape must leave little doubt:
+short lines of names and titles, with a telephone number or an address among them, and no sentence or order."""
+
+from mailbot.reading.header_blocks import is_rule
+from mailbot.reading.notation import LINK
+from mailbot.reading.orders import is_instruction
+from mailbot.reading.patterns import lazy
+
+_SIGN_OFF = lazy(
+    r"""(?: (?:with\ )? (?:(?:very\ )?(?:best|kind|kindest|warm|warmest|many)\ )? (?:regards|wishes|thanks)
+          (?:\ (?:and|&)\ (?:\w+\ )?regards)?
+        | thank\ you | cheers | (?:all\ the\ )?best | (?:yours\ )?(?:sincerely|faithfully|truly) | yours | warmly
+        | respectfully | take\ care | br | thx | (?:mit\ )?(?:\w+\ )?gr(?:ü|u|ue)(?:ß|ss)(?:en?)? | mfg | lg | vg
+        | (?:bien\ )?cordialement | amicalement | (?:un\ )?saludos?(?:\ cordiales)? | atentamente | atenciosamente
+        | cumprimentos | (?:cordiali\ |distinti\ )?saluti | (?:met\ )?(?:vriendelijke\ )?groet(?:en)?
+        | (?:med\ )?(?:v[äe]nn?liga?\ )?(?:hälsningar|hilsen) | mvh | pozdrawiam | с\ уважением )
+        (?: [,!.] (?:\ \w+){0,2} )?"""
+)
+_PHONE = lazy(r"(?<![\w/:.,-]) (?P<plus>\+)? \(? \d (?: [\ ./()–-]{0,3}+ \d ){6,14}+ (?![\w:])")
+_NO_PHONE = lazy(r"\d{4}\ ?[-–]\ ?\d{4} | \d{1,4}([-./])\d\d?\1\d{2,4} | \d{1,3}(?:[\ .]000)+ | \d\d?(?:[\ /-]+\d)+")
+_PHONE_LABEL = lazy(
+    r"\b (?: t[eé]l\w* | ph(?:one)? | mob\w* | cell | fax | direct | office | handy | [tmpfdoc] ) \W{1,4} $"
+)
+_EMAIL = lazy(r"(?<![\w.+-]) [\w.+-]++ @ [\w-]++ \. [\w.-]+")
+_WEB = lazy(r"(?: https?:// | www\. ) \S+")
+_LINK_ADDRESS = lazy(r"\ ? < (?: https?: | mailto: | tel: ) [^\s<>]*+ >")
+_WORD = lazy(r"[^\W\d_]{4,}")
+# Small words of titles and addresses, and the labels of details.
+_SMALL = frozenset(
+    {"they", "them", "phone", "mobile", "cell", "direct", "office", "email", "mail", "work", "home", "website", "hers"}
+)
+_ABBREVIATIONS = ("Ltd.", "Inc.", "Co.", "Corp.", "St.", "Rd.", "Ave.", "Jr.", ".D.", ".A.")
+_TALLEST = 14
+_LONGEST_LINE = 140
+
+
+def closing_block(text: str) -> int | None:
+    """The offset at which a last block of contact details begins, its sign-off included."""
+    lines = text.rstrip().split("\n")
+    start = contact_start(lines, 0, len(lines))
+    return sum(len(line) + 1 for line in lines[:start]) if start < len(lines) else None
+
+
+def contact_start(lines: list[str], start: int, end: int) -> int:
+    """The line at which such a block begins, if one ends just above `end`, or else `end`."""
+    block = _closing_lines(lines, start, end)
+    details = {at: weight for at, line in block.items() if (weight := _weight(line))}
+    if details:
+        order = next((at for at, line in block.items() if is_instruction(line)), -1)
+        block = {at: line for at, line in block.items() if at > order}
+        details = {at: weight for at, weight in details.items() if at > order}
+    if not details:
+        return end
+    first = _first_line(lines, block, min(details))
+    signed = _opens(block[first])
+    named = any(at >= first and at not in details and not _opens(block[at]) for at in block) or "|" in block[first]
+    above = next((lines[at].rstrip("*_ ") for at in range(first - 1, start - 1, -1) if lines[at].strip()), "")
+    # After "The card reads:", it is part of the story.
+    is_story = above.endswith(":") and not signed
+    if is_story or not (named or signed) or sum(details.values()) + (signed and named) < 2:
+        return end
+    return first
+
+
+def _closing_lines(lines: list[str], start: int, end: int) -> dict[int, str]:
+    """The last lines that could be part of a signature, from the bottom up."""
+    block: dict[int, str] = {}
+    for at in range(end - 1, max(start, end - 3 * _TALLEST) - 1, -1):
+        if line := _bare(lines[at]):
+            if len(block) == _TALLEST or not (_fits(line) or _opens(line)):
+                break
+            block[at] = line
+            if line == "--" or _SIGN_OFF().fullmatch(line):
+                break
+    return block
+
+
+def _first_line(lines: list[str], block: dict[int, str], detail: int) -> int:
+    """The sign-off above the first detail, or else the top of the paragraph with the name in it."""
+    top = min(block)
+    if top < detail and (_SIGN_OFF().fullmatch(block[top]) or block[top] == "--"):
+        return top
+    first = detail
+    if detail - 1 not in block and detail - 2 in block and not lines[detail - 1].strip() and "|" not in block[detail]:
+        first -= 2
+    while first - 1 in block:
+        first -= 1
+    return first
+
+
+def _bare(line: str) -> str:
+    line = line[:2000].replace("*", "").replace(LINK, "").strip()
+    return _LINK_ADDRESS().sub("", line) if "<" in line else line
+
+
+def _opens(line: str) -> bool:
+    return len(line) < 50 and (line == "--" or is_rule(line) or bool(_SIGN_OFF().fullmatch(line)))
+
+
+def _fits(line: str) -> bool:
+    """Whether a line could be a name, a title, a firm, a place or a number."""
+    if len(line) > _LONGEST_LINE or line[0] in '"“«„—>' or line[-1] in '!?…"”»:' or " + " in line:
+        return False
+    if line[-1] == "." and not line.endswith(_ABBREVIATIONS):
+        return False
+    words = _WORD().findall(_WEB().sub("", _EMAIL().sub("", line)))
+    lower = sum(word.islower() and word not in _SMALL for word in words)
+    # "Senior buyer" is a title too.
+    return lower <= len(words) // 3 or (lower == 1 and line[0].isupper() and line.count(" ") < 3)
+
+
+def _weight(line: str) -> int:
+    """Two for what is surely a way to reach someone, and one for what may be."""
+    if "@" in line and _EMAIL().search(line):
+        return 2
+    for phone in _PHONE().finditer(line):
+        if not _NO_PHONE().fullmatch(phone[0]):
+            is_long = sum(map(str.isdigit, phone[0])) > 8
+            return 2 if phone["plus"] or is_long or _PHONE_LABEL().search(line[: phone.start()]) else 1
+    return int(bool(_WEB().search(line)))
