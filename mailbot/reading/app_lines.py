@@ -17,7 +17,7 @@ _DEVICE = r"""
   | (?:smart|windows\ |cell\ ?)?phone | mobile | tablet | téléphone | móvil | celular | telefon\w{0,4} | handy
   | (?:yahoo!?|proton|aol|gmx|k-9|blue)\ ?mail | mail\ (?:for|für|pour|para)\ windows | gmail | superhuman | [345]g
   | web\.de | mail\.(?:com|ru) | (?:zoho|fast|aqua|air|edison|canary|tuta|spark|яндекс\.?)\ ?(?:mail|почты)
-  | tutanota | fairemail | thunderbird | mailspring | typeapp | почты | смартфона
+  | aol\ app | tutanota | fairemail | thunderbird | mailspring | typeapp | почты | смартфона
 """
 _APP_LINE = lazy(
     rf"""[\s*_(-]{{0,5}}

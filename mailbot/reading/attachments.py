@@ -24,6 +24,7 @@ _MACHINERY = frozenset(
 )
 _FOOTER_NAMES = ("message-footer.txt", "message_footer", "message.footer")
 _PASTED = re.compile(r"data:(image/[\w.+-]{1,30});base64,")
+_UNNAMED = "attachment"
 _LONGEST_NAME = 100
 
 
@@ -48,6 +49,14 @@ def read_attachments(message: Message, body: Body, post: Post) -> tuple[Attachme
             files.append(("", pasted[1], decode_base64(source[pasted.end() :].encode("ascii", "ignore"))))
     wanted = [each for each in files if not _is_footer(*each)]
     return tuple(_attachment(number, *each) for number, each in enumerate(wanted, 1))
+
+
+def first_document(attachments: tuple[Attachment, ...]) -> str:
+    """The name of the first file that is no picture, or its type if the name is a made-up one."""
+    document = next((each for each in attachments if not each.is_picture), None)
+    if document is None:
+        return ""
+    return document.content_type if document.name.startswith(f"{_UNNAMED}-") else document.name
 
 
 def leaves(part: Part) -> Iterator[Part]:
@@ -112,4 +121,4 @@ def _attachment(number: int, name: str, kind: str, data: bytes) -> Attachment:
     # A drawing in SVG is markup, which is never passed on.
     is_picture = kind.startswith("image/") and "svg" not in kind
     ending = "" if name else mimetypes.guess_extension(kind, strict=False) or ""
-    return Attachment(name or f"{'picture' if is_picture else 'attachment'}-{number}{ending}", kind, is_picture, data)
+    return Attachment(name or f"{'picture' if is_picture else _UNNAMED}-{number}{ending}", kind, is_picture, data)

@@ -52,7 +52,9 @@ def _flowed(chain: list[str], width: int) -> str:
     # The rules have their own care for an order near a margin, and need its lines as they came.
     if has_orders(typed) or _TABULAR().search(typed):
         return typed
-    return "".join(line + (" " if _goes_on(line, following, width) else "\n") for line, following in pairs) + chain[-1]
+    ends = [" " if _goes_on(line, following, width) else "\n" for line, following in pairs]
+    joined = "".join(line + end for (line, _), end in zip(pairs, ends, strict=True)) + chain[-1]
+    return typed if ":" in joined and has_orders(joined) else joined
 
 
 def _goes_on(line: str, following: str, width: int) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, islice, repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 from mailbot.reading import limits, styles
@@ -53,8 +53,9 @@ class _Setting(NamedTuple):
     address: str = ""
     quoted: bool = False
     signed: bool = False
-    # The numbers for the items of an ordered list.
-    numbers: Iterator[int] | None = None
+    in_table: bool = False
+    # What opens each item of the list that it is in.
+    bullets: Iterator[str] | None = None
 
     def restyled(self, look: styles.Look) -> "_Setting":
         return _Setting(
@@ -124,7 +125,7 @@ class _Writer:
     def open(self, node: "LexborNode", tag: str, setting: _Setting) -> tuple[_Setting, int] | None:
         """The setting inside an element and the number of line breaks after it, or None if it is not to be seen."""
         attributes = node.attributes
-        if tag == "div" and not attributes:  # Most lines of most mail.
+        if tag == "div" and not (attributes or setting.in_table):  # Most lines of most mail.
             self.end_line()
             return setting, 1
         look = styles.look_of(tag, attributes)
@@ -132,6 +133,8 @@ class _Writer:
             self.pass_over(node)
             return None
         breaks = (tag in BLOCKS) + (tag in _SPACED and not look.tight)
+        if setting.in_table and tag in ("p", "div") and _fills_cell(node):
+            breaks = 0
         if not setting.quoted and (attributes or tag == "blockquote"):
             inside = self.labelled(node, attributes, setting)
             breaks, setting = breaks or inside.quoted, inside
@@ -162,9 +165,12 @@ class _Writer:
                 href = attributes.get("originalsrc") or attributes.get("href") or ""
                 return setting if setting.quoted else setting._replace(address=link_address(href))
             case "ol" | "ul":
-                return setting._replace(numbers=count(_number(attributes.get("start"), 1)) if tag == "ol" else None)
+                numbers = map("{}. ".format, count(_number(attributes.get("start"), 1)))
+                return setting._replace(bullets=numbers if tag == "ol" else repeat("• "))
+            case "table":
+                return setting._replace(in_table=True)
             case "li":
-                self.bullet = f"{next(setting.numbers)}. " if setting.numbers else "• "
+                self.bullet = next(setting.bullets) if setting.bullets else ""
             case "td" | "th":
                 self.write(" ", setting)
             case "hr":
@@ -210,9 +216,9 @@ class _Writer:
         line = self.finished_line() if self.pieces else ""
         if line:
             setting = self.pieces[0][1]
-            line, self.bullet = self.bullet + line, ""
-            limits.BODY.check(size := self.size + len(line))
-            self.size = size
+            line, self.bullet = self.bullet + line if setting.bullets else line, ""
+            self.size += len(line)
+            limits.BODY.check(self.size)
             if setting.quoted or self.in_old_mail:
                 line = f"> {line}"
             elif setting.signed:
@@ -237,6 +243,14 @@ class _Writer:
         styled = not setting.quoted and any(run.marks or run.address for run in runs)
         line = write_line(runs) if styled else "".join([run.words for run in runs])
         return line if line == "-- " else line.rstrip()
+
+
+def _fills_cell(node: "LexborNode") -> bool:
+    """Outlook puts a paragraph in every cell, which must not break the row."""
+    cell = node.parent
+    if cell is None or cell.tag not in ("td", "th"):
+        return False
+    return len(list(islice(cell.iter(include_text=True, skip_empty=True), 2))) == 1
 
 
 def _visible(words: str) -> str:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mailbot.reading import gestures, limits, lists, robots, words
-from mailbot.reading.attachments import Attachment, read_attachments
+from mailbot.reading.attachments import Attachment, first_document, read_attachments
 from mailbot.reading.body import Body, read_body
 from mailbot.reading.footers import List
 from mailbot.reading.keys import first_key, keys_in
@@ -102,8 +102,8 @@ class Mail:
 
     @property
     def unreadable(self) -> str:
-        """The name of the file that must hold the author's words, if the body has none."""
-        return "" if self.text else next((each.name for each in self.attachments if not each.is_picture), "")
+        """The name or type of the file that must hold the author's words, if the body has none."""
+        return "" if self.text else first_document(self.attachments)
 
 
 class _Envelope(NamedTuple):

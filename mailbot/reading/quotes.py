@@ -60,7 +60,7 @@ def lines_below(body: str, top: list[str]) -> list[str]:
         start, _, certainty = _introduction(lines, at, threaded=True)
         if certainty >= Certainty.LIKELY or is_app_line(line) or starts_footer(lines, at):
             return lines[: _rule_above(lines, start)]
-    return lines
+    return _without_last_quote(lines)
 
 
 def among_quoted_letter(body: str) -> list[str]:
@@ -104,6 +104,17 @@ def _without_parted_attribution(lines: list[str]) -> list[str]:
                 return lines[:start] + typed
             break
     return lines
+
+
+def _without_last_quote(lines: list[str]) -> list[str]:
+    """Some apps quote their own introduction too. With one, the last `>` lines are surely an old mail."""
+    start = len(lines)
+    while start and (lines[start - 1].startswith(">") or not lines[start - 1].strip()):
+        start -= 1
+    quoted = [line.lstrip("> ") for line in lines[start : start + 2 * LONGEST_BLOCK]]
+    first = next((at for at, line in enumerate(quoted) if line and not is_rule(line)), None)
+    is_old = first is not None and _introduction(quoted, first, threaded=True)[2] >= Certainty.LIKELY
+    return lines[:start] if is_old else lines
 
 
 def _filled(lines: list[str]) -> int:

@@ -12,8 +12,9 @@ Attributes = dict[str, str | None]
 
 _DECLARATION = lazy(r"(?<![\w-]) ([\w-]++) \s*+ : \s*+ ([^;!]*+)")
 _ZERO = lazy(r"0*\.?0+ [a-z%]* (?!\S)")
+# AppleMailSignature is not among them: an iPhone gives that name to whatever is typed near its own line.
 _SIGNATURE = lazy(
-    r"""(?<![^\s_-]) (?: (?:applemail|mail)?signature\d* | moz-txt-sig | sig\d{4,} | protonmail_signature_block )
+    r"""(?<![^\s_-]) (?: signature\d* | moz-txt-sig | sig\d{4,} | rc_sig | Id_-Sgn )
         (?![a-z]) | _MailAutoSig"""
 )
 _QUOTE = lazy(r"yahoo_quoted | OLK_SRC_BODY_SECTION | zmail_extra | name=quote\b | name=messageReplySection")
@@ -72,13 +73,15 @@ def _look(tag: str, style: str, classes: str) -> Look:
 
 def label_of(attributes: Attributes) -> str:
     """The names by which an app says what an element is."""
+    if "_MailAutoSig" in (attributes.get("style") or ""):  # Outlook's bookmark.
+        return "_MailAutoSig"
     if "class" not in attributes and "id" not in attributes and "name" not in attributes:
         return ""
     return f"{attributes.get('class', '')} {attributes.get('id', '')} name={attributes.get('name', '')}"[:300]
 
 
 def is_signature(label: str) -> bool:
-    return "sig" in label.lower() and bool(_SIGNATURE().search(label))
+    return bool(_SIGNATURE().search(label))
 
 
 def begins_old_mail(label: str) -> bool:

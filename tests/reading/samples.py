@@ -38,3 +38,7 @@ def multipart(kind, *parts, boundary="cut"):
 
 def quoted(text):
     return "".join(f"> {line}\n" for line in text.splitlines())
+
+
+def html(source, subject=ACTION, **headers):
+    return read(source, subject, Content_Type="text/html; charset=utf-8", **headers)

@@ -5,6 +5,7 @@ import pytest
 from mailbot.demo.servers import PostOffice
 from tests.servers.dovecot import Dovecot
 from tests.servers.mailman import Mailman
+from tests.servers.mlmmj import Mlmmj
 from tests.servers.postgres import Postgres
 
 MEMBERS = [f"{name}@example.org" for name in ("bot", "teller", "jimmy", "mara")]
@@ -39,4 +40,11 @@ def post_office(dovecot):
 def mailman(post_office):
     """The list rust@lists.example.org, which delivers to the post office."""
     with Mailman(post_office.port, MEMBERS) as server:
+        yield server
+
+
+@pytest.fixture
+def mlmmj(post_office):
+    """The same list, run by mlmmj."""
+    with Mlmmj(post_office.port, MEMBERS) as server:
         yield server
