@@ -54,7 +54,7 @@ def _flowed(chain: list[str], width: int) -> str:
         return typed
     ends = [" " if _goes_on(line, following, width) else "\n" for line, following in pairs]
     joined = "".join(line + end for (line, _), end in zip(pairs, ends, strict=True)) + chain[-1]
-    return typed if ":" in joined and has_orders(joined) else joined
+    return typed if (":" in joined or "\n" in joined) and has_orders(joined) else joined
 
 
 def _goes_on(line: str, following: str, width: int) -> bool:

@@ -13,6 +13,7 @@ from mailbot.reading.keys import KEY, find_marker
 # Each run of quoted lines is reduced to this one line before anything else is looked at.
 QUOTE = ">"
 _QUOTED_LINES = re.compile(r"\n(?: {0,3}>.*+(?:\n(?= {0,3}>))?)++")
+_MOST_PARTED_LINES = 500
 _DIVIDER_LINE = re.compile(r"\n[-_=][-_=.]")
 
 
@@ -92,7 +93,7 @@ def _without_parted_attribution(lines: list[str]) -> list[str]:
     """The marker invites people to write right above it, which is below their app's "On ... wrote:"."""
     if lines[-1] != QUOTE:
         return lines
-    for at in range(len(lines) - 2, max(len(lines) - limits.NEW_LINES.most, 0) - 1, -1):
+    for at in range(len(lines) - 2, max(len(lines) - _MOST_PARTED_LINES, 0) - 1, -1):
         if lines[at] == QUOTE:
             break
         start, end, certainty = _introduction(lines, at, threaded=True)
@@ -112,7 +113,7 @@ def _without_last_quote(lines: list[str]) -> list[str]:
     while start and (lines[start - 1].startswith(">") or not lines[start - 1].strip()):
         start -= 1
     quoted = [line.lstrip("> ") for line in lines[start : start + 2 * LONGEST_BLOCK]]
-    first = next((at for at, line in enumerate(quoted) if line and not is_rule(line)), None)
+    first = next((at for at, line in enumerate(quoted) if line.strip("-_")), None)
     is_old = first is not None and _introduction(quoted, first, threaded=True)[2] >= Certainty.LIKELY
     return lines[:start] if is_old else lines
 
