@@ -106,7 +106,9 @@ def _fits(line: str) -> bool:
     words = _WORD().findall(_WEB().sub("", _EMAIL().sub("", line)))
     lower = sum(word.islower() and word not in _SMALL for word in words)
     # "Senior buyer" is a title too.
-    return lower <= len(words) // 3 or (lower == 1 and line[0].isupper() and line.count(" ") < 3)
+    return lower <= len(words) // (2 if "|" in line else 3) or (
+        lower == 1 and line[0].isupper() and line.count(" ") < 3
+    )
 
 
 def _weight(line: str) -> int:

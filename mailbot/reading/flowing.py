@@ -26,22 +26,22 @@ def flow(text: str) -> str:
         return text
     width = max((len(line.rstrip()) for line in lines if " " in line.strip() and "://" not in line), default=0)
     # An app that wraps leaves no long line.
-    return text if width > _MARGIN else "\n".join(_flowed(chain, width) for chain in _chains(lines))
+    return text if width > _MARGIN else "\n".join(_flowed(chain, below, width) for chain, below in _chains(lines))
 
 
-def _chains(lines: list[str]) -> Iterator[list[str]]:
-    """Runs of lines that each reach the margin, but for the last."""
+def _chains(lines: list[str]) -> Iterator[tuple[list[str], str]]:
+    """Runs of lines that each reach the margin, but for the last, each with the line below it."""
     chain = [lines[0]]
     for line, following in pairwise(lines):
         starts_anew = line.rstrip().endswith(_SENTENCE_ENDS) and _LABELLED().match(following)
         if not line.strip() or not wrapped(line, following) or starts_anew:
-            yield chain
+            yield chain, following
             chain = []
         chain.append(following)
-    yield chain
+    yield chain, ""
 
 
-def _flowed(chain: list[str], width: int) -> str:
+def _flowed(chain: list[str], below: str, width: int) -> str:
     if len(chain) == 1:
         return chain[0]
     typed = "\n".join(chain)
@@ -54,7 +54,10 @@ def _flowed(chain: list[str], width: int) -> str:
         return typed
     ends = [" " if _goes_on(line, following, width) else "\n" for line, following in pairs]
     joined = "".join(line + end for (line, _), end in zip(pairs, ends, strict=True)) + chain[-1]
-    return typed if (":" in joined or "\n" in joined) and has_orders(joined) else joined
+    # Joining must neither make an order, nor make the line below look like the wrapped end of this one.
+    if wrapped(joined.rpartition("\n")[2], below) or ((":" in joined or "\n" in joined) and has_orders(joined)):
+        return typed
+    return joined
 
 
 def _goes_on(line: str, following: str, width: int) -> bool:

@@ -4,6 +4,9 @@ A story may have a confidential letter in it, so no one phrase decides. A notice
 several of the things that such notices say.
 """
 
+from collections.abc import Iterator
+from itertools import islice
+
 from mailbot.reading.header_blocks import is_rule
 from mailbot.reading.orders import has_orders
 from mailbot.reading.patterns import lazy
@@ -12,6 +15,7 @@ from mailbot.reading.patterns import lazy
 _TELLTALES = (
     *("mail", "messag", "mensa", "nachricht", "bericht", "courriel", "communication", "transmission", "meddel"),
     *("extern", "sender", "virus", "regist", "geschäftsf", "wiadomo", "сообщени", "print", "attachment"),
+    *("recipient", "addressee", "liabil"),
 )
 _EMAIL = r"e-?mail|courriel|correo|mail"
 _THIS_MAIL = lazy(
@@ -20,16 +24,18 @@ _THIS_MAIL = lazy(
         (?: (?P<email>{_EMAIL}) | messag | communication | transmission | nachricht | mensa | bericht | meddel
           | wiadomo | сообщени )"""
 )
+# The groups with a name are those that a letter in a story is least likely to say.
 _LEGAL = lazy(
     r"""(confiden[tcz]|vertraulich|vertrouwelijk|riservat|poufn|конфиденциальн|konfidenti|fortrolig)
-      | (privileged|rechtlich\ geschützt|privilegi|proprietary)
-      | (intended\ (?:only\ |solely\ |exclusively\ )?(?:recipient|for\ the)|addressee|adressat|destinat[aá]
+      | (?P<privilege>privileged|rechtlich\ geschützt|privilegi|proprietary)
+      | (?P<recipient>intended\ (?:only\ |solely\ |exclusively\ )?(?:recipient|for\ the)|addressee|adressat|destinat[aá]
          |geadresseerde|empfänger|адресат|mottagare)
-      | (in\ error|by\ mistake|irrtümlich|par\ erreur|por\ (?:error|engano)|per\ errore|abusievelijk|по\ ошибке)
+      | (?P<error>in\ error|by\ mistake|irrtümlich|par\ erreur
+         |por\ (?:error|engano)|per\ errore|abusievelijk|по\ ошибке)
       | ((?:notify|inform|contact|tell|advise)\ (?:the\ sender|us)|absender|expéditeur|remitente|mittente|afzender)
       | (delete|löschen|vernichten|supprimer|détruire|elimin|cancellar|verwijder|удали)
-      | (prohibit|unauthori[sz]ed|unlawful|unbefugt|nicht\ gestattet|interdit|vietat|proibid)
-      | (attach(?:ment|ed\ file)|files\ transmitted|anh[aä]ng|pièces\ jointes|adjunt|allegat|anexo|bijlage)
+      | (?P<ban>prohibit|unauthori[sz]ed|unlawful|unbefugt|nicht\ gestattet|interdit|vietat|proibid)
+      | (?P<files>attach(?:ment|ed\ file)|files\ transmitted|anh[aä]ng|pièces\ jointes|adjunt|allegat|anexo|bijlage)
       | (virus|liability|monitor|haftung|responsabili)
       | ((?:views|opinions)\ (?:or\ opinions\ )?(?:expressed|presented)|not\ necessarily)"""
 )
@@ -52,7 +58,7 @@ _FROM_OUTSIDE = lazy(
              | (?:an|a)\ (?:external|untrusted)\ (?:source|sender|e-?mail|address|domain|party)
              | außerhalb\ (?:der|des|ihrer) | externen\ absender | l.extérieur\ de | expéditeur\ externe
              | fuera\ de\ (?:la|su)\ organi | fora\ da\ organi | esterno\ (?:de|a)ll | buiten\ (?:de|uw)\ organi )
-       | ^\W* (?:caution\W+|warning\W+)? external (?:\ (?:e-?mail|sender|message))? [\]*:!\s]*
+       | ^\W* (?:caution\W+|warning\W+)? (?: external\ (?:e-?mail|sender|message) | (?-i:EXTERNAL) ) [\]*:!\s]*
            (?: $ | -?\ ?use\ caution )
        | you\ don.t\ often\ get\ e-?mail\ from | some\ people\ who\ received\ this\ message\ don.t
        | sie\ erhalten\ nicht\ (?:oft|häufig)\ e?-?mails?\ von | vous\ n.obtenez\ pas\ souvent\ d"""
@@ -66,8 +72,8 @@ _ALARM = lazy(
     r"\W* (?:caution|warning|attention|external|notice|achtung|vorsicht|precaución|atenci|attenzione|let\ op)"
 )
 _SPEECH = ('"', "“", "«", "„", "‘", "—")
-_LONGEST = 3000  # characters of a paragraph
-_TALLEST = 40  # lines of a paragraph
+_LONGEST = 3000  # characters of a disclaimer
+_TALLEST = 40  # lines
 _TALLEST_BANNER = 8
 
 
@@ -100,20 +106,14 @@ def _banner_height(lines: list[str], begun: bool) -> int:
 
 def _opens_warning(text: str) -> bool:
     """`The message came from an external source, says Wren` is a story."""
-    return bool(_ALARM().match(text) or _THIS_MAIL().search(text[:60]) or "@" in text)
+    is_official = "mail" in text.lower() or "originated" in text or _BEWARE().search(text)
+    return bool(_ALARM().match(text) or (_THIS_MAIL().search(text[:60]) and is_official) or "@" in text)
 
 
 def disclaimer_start(lines: list[str], start: int, end: int) -> int:
     """Where a disclaimer that ends above `end` begins, with its heading and rule, or else `end`."""
-    top = end - 1
-    while top > max(start, end - _TALLEST) and lines[top - 1].strip():
-        top -= 1
-    if not _may_be_notice(" ".join(lines[top:end])):
-        return end
-    # In HTML, no blank line need part it from the last words above.
-    first = next((at for at in range(top, end) if _opens_disclaimer(lines[at][:_LONGEST])), end)
-    text = " ".join(lines[first:end])
-    if len(text) > _LONGEST or not _is_disclaimer(text) or has_orders("\n".join(lines[first:end])):
+    first = next((at for at in _openings(lines, start, end) if _is_disclaimer(" ".join(lines[at:end]))), end)
+    if first == end or has_orders("\n".join(lines[first:end])):
         return end
     for at in range(first - 1, max(start, first - 5) - 1, -1):
         if is_rule(lines[at]) or _HEADING().fullmatch(lines[at][:100]):
@@ -122,6 +122,22 @@ def disclaimer_start(lines: list[str], start: int, end: int) -> int:
             # After "The screen reads:", it is part of the story.
             return end if lines[at].rstrip().endswith(":") and " " in lines[at].strip() else first
     return first
+
+
+def _openings(lines: list[str], start: int, end: int) -> Iterator[int]:
+    """Where a disclaimer could begin in the last paragraph, and then in those above, while each sounds legal."""
+    start = max(start, end - _TALLEST)
+    while end > start:
+        top = end - 1
+        while top > start and lines[top - 1].strip():
+            top -= 1
+        if not _may_be_notice(text := " ".join(lines[top:end])):
+            return
+        # In HTML, no blank line need part it from the last words above.
+        yield from islice((at for at in range(top, end) if _opens_disclaimer(lines[at][:_LONGEST])), 1)
+        if not _LEGAL().search(text[:_LONGEST]):
+            return
+        end = top - 1
 
 
 def _opens_disclaimer(line: str) -> bool:
@@ -139,9 +155,11 @@ def _is_warning_clause(line: str) -> bool:
 def _is_disclaimer(text: str) -> bool:
     if len(text) < 400 and _SMALL_PRINT().search(text):
         return True
-    said = len({found.lastindex for found in _LEGAL().finditer(text)})
-    is_email = any(found["email"] for found in _THIS_MAIL().finditer(text))
-    return said + is_email + bool(_HEADING().match(text) or _is_warning_clause(text)) >= 3
+    said = list(_LEGAL().finditer(text)) if len(text) <= _LONGEST else []
+    is_email = any(found["email"] for found in _THIS_MAIL().finditer(text[:_LONGEST]))
+    is_headed = bool(_HEADING().match(text) or _is_warning_clause(text))
+    is_formal = is_email or any(found.lastgroup for found in said)
+    return is_formal and len({found.lastindex for found in said}) + is_email + is_headed >= 3
 
 
 def _may_be_notice(text: str) -> bool:

@@ -18,6 +18,7 @@ SURE = [
     "Sent from my Android device with K-9 Mail. Please excuse my brevity.",
     "Diese Nachricht wurde von meinem Android Mobiltelefon mit GMX Mail gesendet.",
     "Sent from the all new AOL app for iOS",
+    "This email is privileged.\n\nIf you are not its addressee, say so.\n\nWe accept no liability for viruses.",
     "Sent using Zoho Mail",
     "Gesendet mit der GMX Mail App",
 ]
@@ -44,6 +45,8 @@ STORIES = [
     f"The screen reads:\n\n{DISCLAIMER}",
     f'"{DISCLAIMER}" Wren laughs.',
     "The message came from outside the company, Wren thinks.",
+    "This message is from outside the company, she says.",
+    "This message is confidential. Tell the sender nothing, and delete it.",
     "WARNING: This door is alarmed.",
     "Sent from her phone it was.",
     "Thanks,\nadd Cora for cora@home.test",
