@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from engine.decoration import undecorated
 from engine.keywords import Keyword, Takes
-from engine.names import fold, plain
+from engine.names import fold
 
 MOST_ORDERS = 50
 LONGEST_LINE = 1000
@@ -21,7 +22,6 @@ _LEAD = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _HEAD = re.compile(r"([^\W\d_]+(?:[ -]?down\b| (?:the )?stakes\b)?)(?: ?[#/(]?\d\)?(?= ?:))? ?(:?)", re.IGNORECASE)
-_EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|_(?<!__)_*(?!\w)")
 _ARITHMETIC = re.compile(r"[\w).] ?\+ ?\w|\d ?AP\b", re.IGNORECASE)
 _WILLPOWER = re.compile(r"(?:in )?(?:\d+|one|two|three) ?(?:will ?power|wp)(?: points?)?\.?(?: - .*)?", re.IGNORECASE)
 # The only trait of a pool, as in `Wu with Fire, exploit Proud`.
@@ -124,10 +124,7 @@ class LineReader:
 
 def _tidy(typed: str) -> str:
     """The line without its decoration: typography, emphasis, bullets, and the end of a bracket opened above."""
-    text = typed if typed.isascii() else plain(typed.replace("—", " - "))
-    if "*" in text or "_" in text or "`" in text:
-        text = _EMPHASIS.sub("", text)
-    text = _LEAD.sub("", " ".join(text.split()), count=1)
+    text = _LEAD.sub("", undecorated(typed.replace("—", " - ")), count=1)
     return text if "(" in text or "[" in text or text.endswith(":)") else text.rstrip(")]}> ")
 
 

@@ -17,7 +17,7 @@ from mailbot.letters.dispatch import Dispatch, slip_for
 from mailbot.letters.envelope import subject_of
 from mailbot.letters.slips import NO_CONTEXT, Context, ItemKind, Slip, about
 from mailbot.letters.subjects import Addressing
-from mailbot.letters.views import PUBLIC, Kind, Letter
+from mailbot.letters.views import PROMPTED, PUBLIC, Kind, Letter
 from mailbot.letters.wording import word
 from mailbot.play import pace
 from mailbot.play.alarm import Horizon
@@ -59,6 +59,9 @@ class Prompt(NamedTuple):
     unproven: bool = False
     # It may be older than mail that has been handled already.
     out_of_order: bool = False
+    # For the first letter that answers it: what was not taken of it, and the words that were cut from a post.
+    remarks: tuple[Phrase, ...] = ()
+    left_out: str = ""
 
 
 class Games:
@@ -106,6 +109,9 @@ class Games:
         slip.unproven = slip.unproven or (prompt.unproven and slip.kind not in (Kind.DRAFT, *PUBLIC))
         slip.thread = prompt.message_id if slip.kind == Kind.ANSWER else ""
         slip.context = replace(context, cause=prompt.digest) if context.turn or context.items else context
+        if slip.kind in PROMPTED and (prompt.remarks or prompt.left_out):
+            slip.letter = queries.with_remarks(slip.letter, prompt.remarks, prompt.left_out)
+            self.prompt = prompt._replace(remarks=(), left_out="")
         self.records.slips.add(slip)
 
     def write(self, recipient: str, letter: Letter, topic: str = "") -> None:

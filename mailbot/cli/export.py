@@ -35,7 +35,11 @@ def export(config_path: Path, chronicle: str, form: str | None, reader: str | No
         title, person = game.settings.title, game.chronicle.cast.person_at(reader.lower()) if reader else None
         if reader and not person:
             raise Mistake(f"{reader} is not at the table of {title}.")
-        pieces = data(game) if form == "json" else book(game.chronicle, title, form, person, game.settings.templates)
+        pieces = (
+            data(game)
+            if form == "json"
+            else book(game.chronicle, title, form, person, game.settings.templates, game.records.pictures.load)
+        )
         if (person or form == "json") and str(output) != "-" and not output.is_char_device():
             keep_private(output)
         with click.open_file(output, "w", encoding="utf-8") as file:

@@ -12,6 +12,7 @@ from mailbot.letters.wording import spell_time
 from mailbot.play import drafting, slots
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.proposal import Proposal
+from mailbot.reading.notation import as_typed
 from mailbot.trust import routes
 
 
@@ -54,7 +55,7 @@ def _draft(proposal: Proposal) -> dict[str, Any]:
 
 def _actions(chronicle: Chronicle) -> list[dict[str, Any]]:
     latest = {
-        (scene.slot_of(action.stamp), chronicle.cast[action.character].name, action.secret): action.text
+        (scene.slot_of(action.stamp), chronicle.cast[action.character].name, action.secret): as_typed(action.text)
         for scene in chronicle.scenes.values()
         for action in chronicle.actions_in(scene, scene.clock, datetime.max)
     }

@@ -11,6 +11,7 @@ from mailbot.play.proposal import Proposal
 from mailbot.play.resolving import propose
 from mailbot.play.story import Narration, PageKind
 from mailbot.play.turn import Turn
+from mailbot.store.rows import Line
 
 
 class Withheld(Exception):
@@ -63,7 +64,7 @@ def _objection(call: Call, turn: Turn, today: Proposal, anyway: bool) -> Phrase 
     return say("story_is_carried_over") if call.origin.must_preview else None
 
 
-def narrate(call: Call, text: str, whole: bool) -> Said:
+def narrate(call: Call, text: str, line: Line) -> Said:
     turn = call.turn
     if not text:
         yield say("no_story_below")
@@ -71,7 +72,7 @@ def narrate(call: Call, text: str, whole: bool) -> Said:
         call.chronicle.emit(*turn.narrate(Narration()))
         yield say("story_removed")
     else:
-        story = vet_story(call, text, whole)
+        story = vet_story(call, text, line)
         call.chronicle.emit(*turn.narrate(Narration(story.text, story.left_out, Proof.KEY)))
         turn.note_quotes(doubt.words for doubt in story.quoted)
         yield say("story_kept", text=story.text)
@@ -79,8 +80,8 @@ def narrate(call: Call, text: str, whole: bool) -> Said:
             yield say("part_left_out", text=story.left_out)
 
 
-def announce(call: Call, text: str, whole: bool) -> Said:
-    story = vet_story(call, text, whole)
+def announce(call: Call, text: str, line: Line) -> Said:
+    story = vet_story(call, text, line)
     if not story.text:
         raise Refusal("announcement_is_a_command") if text else Refusal("nothing_to_announce")
     call.left_out += story.left_out

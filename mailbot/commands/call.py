@@ -35,6 +35,8 @@ class Origin:
     previewed: str = ""
     # They have to see what would be posted, whatever it is.
     must_preview: bool = False
+    # They have said `signature` of the end of a kept mail.
+    adds_signature: bool = False
 
 
 @dataclass
@@ -47,6 +49,8 @@ class Call:
     before: dict[int, Proposal]
     # Where the first line of a story that may be a command begins.
     command_in: Callable[[str, list[Character]], int | None]
+    # And where its writer signs off, if they do.
+    sign_off_in: Callable[[str], int | None]
     # The texts of this mail's private words.
     told: tuple[str, ...] = ()
     answer: Answer = field(default_factory=Answer)

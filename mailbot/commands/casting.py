@@ -10,6 +10,7 @@ from mailbot.play.cast import Character
 from mailbot.play.events import Notice
 from mailbot.play.phrases import Refusal, say
 from mailbot.play.slots import Lineup
+from mailbot.reading import is_list_made
 from mailbot.trust import holding
 
 
@@ -113,4 +114,6 @@ def _personal(call: Call, typed: str) -> str:
     address = read_address(typed.rstrip("."))
     if address in call.game.directory.own or address in call.game.directory.lists:
         raise Refusal("not_a_persons_address", address=address)
+    if is_list_made(address):
+        raise Refusal("shared_address", address=address)
     return address

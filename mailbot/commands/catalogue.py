@@ -16,6 +16,7 @@ from mailbot.commands import (
     reposting,
     rulings,
     secrets,
+    signatures,
 )
 from mailbot.commands.call import Call
 from mailbot.commands.command import Command, Said, Trait, Who
@@ -25,7 +26,7 @@ from mailbot.play.phrases import say
 ANYONE, PLAYERS, TELLERS = Who.ANYONE, Who.PLAYERS, Who.STORYTELLERS
 READS, REPLIES, PROTECTS, RULING, MOVES = Trait.READS, Trait.REPLIES, Trait.PROTECTS, Trait.RULING, Trait.MOVES
 PARAGRAPH, PROSE, STORY, ORDERS = Trait.PARAGRAPH, Trait.PROSE, Trait.STORY, Trait.ORDERS
-LOOSE, JARGON = Trait.LOOSE, Trait.JARGON
+LOOSE, JARGON, VERBATIM, PICTURES = Trait.LOOSE, Trait.JARGON, Trait.VERBATIM, Trait.PICTURES
 FOR_TURN = Trait.FOR_TURN | RULING
 
 
@@ -67,6 +68,8 @@ CHAPTERS = {
         Command("fix 3: LINE", rf"fix:? ?(?:line )?#?(?P<number>\d{{1,3}}){_TEXT}", ANYONE, approval.fix,
                 REPLIES | FOR_TURN | JARGON),
         Command("revoke", r"revoke(?: (?:all|my)?(?: ?keys)?)?", ANYONE, confirming.revoke, PROTECTS),
+        Command("signature[: TEXT]", rf"signature(?:{_TEXT})?", ANYONE, signatures.signature,
+                FOR_TURN | PROSE | VERBATIM),
         Command("withdraw [NAME] [secret]", rf"withdraw(?::? {_NAME})??(?: (?P<which>secret|public))?", ANYONE,
                 playing.withdraw, PROTECTS | RULING),
         Command("standing [NAME]: ORDER", rf"standing(?: orders?)?(?: (?:for )?{_NAME})?{_TEXT}", ANYONE,
@@ -81,8 +84,12 @@ CHAPTERS = {
     "publishing": (
         Command("approve", r"approved?", TELLERS, approval.approve, REPLIES | JARGON),
         Command("approve anyway", r"approved?,? anyway", TELLERS, approval.approve_anyway, REPLIES | JARGON),
-        Command("narration:", r"narrat(?:ion|e)(?: ?: ?|$)(?P<text>.*)", TELLERS, approval.narrate, FOR_TURN | STORY),
-        Command("announce:", r"announce(?:ment)?(?: ?: ?|$)(?P<text>.*)", TELLERS, approval.announce, STORY),
+        Command("narration:", r"narrat(?:ion|e)(?: ?: ?|$)(?P<text>.*)", TELLERS, approval.narrate,
+                FOR_TURN | STORY | PICTURES),
+        Command("announce:", r"announce(?:ment)?(?: ?: ?|$)(?P<text>.*)", TELLERS, approval.announce,
+                STORY | PICTURES),
+        Command("picture FILE for NAME", r"picture:? (?P<file>.{1,130}?) (?:is )?for (?P<readers>.{1,130})", TELLERS,
+                secrets.picture),
         Command("draft", r"draft", TELLERS, approval.draft),
         Command("discard", r"discard", TELLERS, approval.discard),
         Command("repost", r"re-?post", TELLERS, reposting.repost),
@@ -129,7 +136,7 @@ CHAPTERS = {
         Command("deadline 24h", rf"deadline:? (?P<span>{_SPAN})", TELLERS, pacing.deadline),
     ),
     "secrets": (
-        Command("tell NAME: TEXT", rf"tell {_name('addressee')}{_TEXT}", TELLERS, secrets.tell, PARAGRAPH),
+        Command("tell NAME: TEXT", rf"tell {_name('addressee')}{_TEXT}", TELLERS, secrets.tell, PARAGRAPH | PICTURES),
         Command("reveal NAME", rf"reveal:? {_NAME}", TELLERS, secrets.reveal, FOR_TURN),
         Command("retcon STAMP", rf"retcon:? {_STAMP}", TELLERS, past.retcon, RULING | JARGON),
         Command("admit NAME", rf"admit:? {_NAME}", TELLERS, past.admit, RULING),

@@ -45,6 +45,10 @@ class Trait(Flag):
     TEXT = PARAGRAPH | PROSE | STORY
     # Its text is an action, which may hold order lines and will be read on the list.
     ORDERS = auto()
+    # Its text may be anything at all, a sign-off too.
+    VERBATIM = auto()
+    # The mail's pictures may go with its text.
+    PICTURES = auto()
     # Any sentence that starts with its first word would fit it.
     LOOSE = auto()
     # No sentence would.

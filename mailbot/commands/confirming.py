@@ -13,8 +13,9 @@ from mailbot.play.cast import CharacterId
 from mailbot.play.events import Notice
 from mailbot.play.phrases import Refusal, say
 from mailbot.play.story import Narration
+from mailbot.reading.notation import mentions_in, with_pictures, without_pictures
 from mailbot.store.rows import HeldPost, KeptFor, PostKind
-from mailbot.trust import holding, routes
+from mailbot.trust import contents, holding, routes
 
 
 def confirm(call: Call, name: str | None) -> Said:
@@ -66,6 +67,8 @@ def _confirm(call: Call, item: Item, choice: str | None) -> Said:
             for action in _own_actions(call, [item]):
                 if action.state == ActionState.LATE and action.stamp < posting.scene_of(call.chronicle, action).clock:
                     yield from _move_to_open_turn(call, action)
+                elif action.state == ActionState.STANDS and action.mail:
+                    yield from _with_its_ending(call, action)
         case ItemKind.HELD_POST if post := _newest(call, records.held_posts.get(item.id)):
             records.held_posts.close(post)
             yield from _accept(call, post, choice)
@@ -174,6 +177,7 @@ def _accept_action(call: Call, post: HeldPost, choice: str | None) -> Said:
         call.game, action, posting.rivals(chronicle, action), call.game.records.inbox.get(post.mail).junk
     ):
         return [say("newer_action_stands", name=character.name)]
+    contents.post_in(call.game, call.person, contents.read_again(call.game, post.mail))  # for its receipt's remarks
     return _declare(call, action)
 
 
@@ -187,6 +191,21 @@ def _move_to_open_turn(call: Call, late: Action) -> Said:
     return _declare(
         call, posting.compose(chronicle, call.person, character, late.text, Proof.KEY, late.mail, None, late.secret)
     )
+
+
+def _with_its_ending(call: Call, action: Action) -> Said:
+    """What was taken for a signature is part of the post after all."""
+    mail, words = contents.read_again(call.game, action.mail), without_pictures(action.text)
+    if (
+        words == contents.unsigned(mail.text, call.person.signature)[0] != mail.uncut
+        and action.author == call.person.id
+    ):
+        text, character = with_pictures(mail.uncut, mentions_in(action.text)), call.chronicle.cast[action.character]
+        whole = posting.compose(
+            call.chronicle, call.person, character, text, Proof(action.proof), action.mail, action.stamp, action.secret
+        )
+        yield say("put_back")
+        yield from _declare(call, whole)
 
 
 def _declare(call: Call, action: Action) -> Said:

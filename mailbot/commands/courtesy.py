@@ -60,6 +60,15 @@ def signs_off(lines: list[str], at: int) -> bool:
     return closing is not None and not closing["why"] and is_signature(lines, at)
 
 
+def sign_off_in(story: str) -> int | None:
+    """Where a last paragraph such as `Thanks, Sam` begins."""
+    lines = [line.strip() for line in story.split("\n")]
+    for at in range(max(1, len(lines) - 4), len(lines)):
+        if lines[at] and not lines[at - 1] and not lines[at].lower().startswith("end") and signs_off(lines, at):
+            return len("\n".join(story.split("\n")[:at]))
+    return None
+
+
 def signs(line: str, cast: list[Character]) -> bool:
     """Whether a line below a closing could be part of a signature: a name, a firm, a number or a place."""
     line = plain(line[:200])

@@ -1,16 +1,17 @@
 """A mail that was not done is kept, so that a short reply can mend it, or approve what it would post."""
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace as amend
 
 from engine.names import fold
-from mailbot.commands import approval, confirming
+from mailbot.commands import approval, confirming, picturing, secrets, signatures
 from mailbot.commands.call import Origin, live_turn
 from mailbot.commands.command import Trait
 from mailbot.commands.script import read_script
-from mailbot.commands.steps import Step, read_step
+from mailbot.commands.steps import Step, read_step, starts_like_command
 from mailbot.games import Game
 from mailbot.letters.answers import Answer
 from mailbot.letters.slips import Context, Item, ItemKind, context_of
@@ -20,7 +21,8 @@ from mailbot.play.resolving import propose
 from mailbot.store.rows import KeptFor, KeptMail, Line, Query
 
 _DROPPED = Line("")
-_NEVER_MORE_TEXT = (Query.END_OF_SENTENCE, Query.BELOW_CLOSING)
+_NEVER_MORE_TEXT = (Query.END_OF_SENTENCE, Query.BELOW_CLOSING, Query.PICTURE)
+_SIGNATURE_LIKE = (Query.NONE, Query.BELOW_CLOSING, Query.BELOW_QUOTE)
 
 
 class Mail(NamedTuple):
@@ -100,6 +102,8 @@ def with_kept(game: Game, mail: Mail) -> Mail:
         mail = _mended(game, mail, kept)
     if kept := described(game, mail.origin.context, KeptFor.PREVIEW):
         mail = _after_preview(game, mail, kept)
+    if any(line.query == Query.PICTURE for line in mail.lines):
+        mail = mail._replace(lines=picturing.placed(mail.lines, steps_of(game, mail)))
     return mail
 
 
@@ -107,7 +111,10 @@ def _mended(game: Game, mail: Mail, kept: KeptMail) -> Mail:
     steps, old = steps_of(game, mail), steps_of(game, Mail(mail.origin, kept.lines))
     fixes, joinable = [step for step in steps if step.calls(approval.fix)], joins(old)
     confirms = [step for step in steps if step.calls(confirming.confirm)] if joinable else []
-    if not (fixes or confirms):
+    ending = unread_ending(old)
+    signs = [step for step in steps if _is_bare_signature(step)] if ending else []
+    places = any(step.calls(secrets.picture) for step in steps) and picturing.choices(old)
+    if not (fixes or confirms or signs or places):
         return mail if has_lapsed(game, kept) else _with_its_story(mail, steps, old)
     if has_lapsed(game, kept):
         raise Refusal("kept_mail_has_lapsed")
@@ -125,8 +132,32 @@ def _mended(game: Game, mail: Mail, kept: KeptMail) -> Mail:
         usual = " " if text[-1].isalnum() and line.text[0].islower() else "\n\n"
         gap = {Query.COMMAND_OR_TEXT: " ", Query.FOR_SOMEONE_ELSE: "\n"}.get(line.query, usual)
         lines[above - 1], lines[number - 1] = amend(lines[above - 1], text=text + gap + line.text), _DROPPED
-    lines += [step.line for step in steps if step not in fixes and step not in confirms]
-    return Mail(replace(mail.origin, context=kept.context, previewed=kept.previewed), lines, kept.id)
+    for step in ending if signs else ():
+        lines[step.number - 1] = _DROPPED
+    learned = [_as_signature("\n".join(step.line.text for step in ending))] if signs else []
+    # The reply ends in the same signature as the mail did.
+    again = unread_ending(steps) if signs else []
+    lines += learned + [step.line for step in steps if step not in (*fixes, *confirms, *signs, *again)]
+    origin = replace(mail.origin, context=kept.context, previewed=kept.previewed, adds_signature=bool(signs))
+    return Mail(origin, lines, kept.id)
+
+
+def unread_ending(steps: list[Step]) -> list[Step]:
+    """The lines below a mail's last command, if they may be a signature."""
+    typed = [step for step in steps if step.line.query != Query.PICTURE and not step.line.waited]
+    ending = list(takewhile(lambda step: not step.command, reversed(typed)))[::-1]
+    may_be_command = any(
+        step.line.query not in _SIGNATURE_LIKE or starts_like_command(step.line.text) for step in ending[:1]
+    )
+    return [] if may_be_command or len(ending) == len(typed) else ending
+
+
+def _is_bare_signature(step: Step) -> bool:
+    return step.calls(signatures.signature) and not step.text
+
+
+def _as_signature(text: str) -> Line:
+    return Line(f"signature:\n{text.strip()}")
 
 
 def joins(steps: list[Step]) -> dict[int, int]:
@@ -155,6 +186,8 @@ def _with_its_story(mail: Mail, steps: list[Step], old: list[Step]) -> Mail:
 def _after_preview(game: Game, mail: Mail, kept: KeptMail) -> Mail:
     """In reply to an announcement's preview, `approve`, `confirm` and `discard` are about that and not the turn."""
     steps = steps_of(game, mail)
+    if kept.open and mail.origin.context.left_out and any(map(_is_bare_signature, steps)):
+        return _without_signature(game, mail, kept)
     words = [step for step in steps if step.approves or step.calls(confirming.confirm, approval.discard)]
     rewritten = any(step.calls(approval.announce) for step in steps)
     if not words and (not rewritten or not kept.open):
@@ -173,3 +206,12 @@ def _after_preview(game: Game, mail: Mail, kept: KeptMail) -> Mail:
             lines.append(amend(step.line, query=Query.ALL_STORY) if put_back else step.line)
     origin = replace(mail.origin, context=kept.context, must_preview=put_back and not approved)
     return Mail(replace(origin, previewed=kept.previewed if approved else ""), lines + others, kept.id)
+
+
+def _without_signature(game: Game, mail: Mail, kept: KeptMail) -> Mail:
+    """What the preview had left out is its writer's signature. The announcement is tried again without it."""
+    ending = mail.origin.context.left_out.strip()
+    lines = [amend(line, text=line.text.replace(ending, "").strip()) for line in kept.lines]
+    return Mail(
+        replace(mail.origin, context=kept.context, adds_signature=True), [*lines, _as_signature(ending)], kept.id
+    )

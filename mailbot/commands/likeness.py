@@ -4,12 +4,13 @@ import re
 from enum import Enum, auto
 
 from engine import Mistake
+from engine.decoration import undecorated
 from engine.gametime import STAMP, read_duration
 from engine.lines import wrapped
 from engine.names import nearest
 from mailbot.commands.arguments import VERDICTS
 from mailbot.commands.command import Command, Trait
-from mailbot.commands.steps import fitting, starts_like_command, tidy
+from mailbot.commands.steps import fitting, starts_like_command
 from mailbot.play.cast import Character, among, nearest_among
 
 _END_OF_SENTENCE = tuple(".!?…\"'”’)")
@@ -35,7 +36,7 @@ def mid_sentence(before: str, line: str) -> bool:
 
 def likeness(before: str, line: str, cast: list[Character]) -> Likeness:
     """Quotation marks make any line prose."""
-    typed = tidy(line)
+    typed = undecorated(line)
     if typed[:1] in "\"'":
         return Likeness.PROSE
     fits = fitting(typed)
@@ -54,7 +55,7 @@ def command_in_story(text: str, cast: list[Character]) -> int | None:
     """Where the first line that may be a command begins. A story's questions and pleas for help are its own."""
     at, lines = 0, text.split("\n")
     for before, line, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
-        typed = tidy(line[:_LONGEST_LINE])
+        typed = undecorated(line[:_LONGEST_LINE])
         for command, found in fitting(typed) if typed[:1] not in "\"'" else ():
             if Trait.PROSE in command.traits or (Trait.LOOSE in command.traits and wrapped(line, following)):
                 continue

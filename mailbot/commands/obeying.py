@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace as amend
 
-from mailbot.commands import keeping, previews
+from mailbot.commands import keeping, picturing, previews
 from mailbot.commands.call import Origin, live_turn
 from mailbot.commands.command import Trait
 from mailbot.commands.keeping import Mail
@@ -112,17 +112,20 @@ def _held_back(
     rest = [result for result in tried.call.answer.results if result.number not in done]
     mail = mail._replace(lines=[Line("") if number in done else line for number, line in enumerate(mail.lines, 1)])
     if any(result.fate is Fate.WRONG for result in rest):
-        joins = keeping.joins(keeping.steps_of(game, mail))
+        joins = keeping.joins(steps := keeping.steps_of(game, mail))
+        answer.pictures, answer.may_be_signature = picturing.choices(steps), bool(keeping.unread_ending(steps))
         answer.results += [_unmended(result, joins.get(result.number)) for result in rest]
         # Whoever mends a mail that had no key owns all of it, and so has to see all of it.
         answer.cards += answers.in_full(rest) if trust.doubt else []
-        answer.kept = not all(step.has(Trait.REPLIES) for step in keeping.steps_of(game, mail))
+        answer.kept = not all(step.has(Trait.REPLIES) for step in steps)
         return _refused(run, replied_to, keeping.keep(game, mail, KeptFor.MENDING))
     if preview:
         answer.results += [replace(result, fate=Fate.WAITS, said=[say("waits_for_preview")]) for result in rest]
         keeping.settle(game, mail, answer, changes=False, announces=True)
         kept, words = keeping.keep(game, mail, KeptFor.PREVIEW, preview.digest), "\n".join(x.text for x in mail.lines)
-        return replace(reply, context=Context(items=(kept,), own_words=words), then=preview.letter)
+        return replace(
+            reply, context=Context(items=(kept,), own_words=words, left_out=tried.call.left_out), then=preview.letter
+        )
     if not (rest and trust.doubt):
         return reply
     context = amend(reply.context, items=(keeping.keep(game, own if mail.source else mail, KeptFor.CONFIRMING),))

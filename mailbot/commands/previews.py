@@ -24,7 +24,7 @@ def preview_of(call: Call, steps: list[Step], last_page: int) -> Preview | None:
     if not (news := [event for event in call.game.events if isinstance(event, Announcement)]):
         return None
     post = bulletins.announcement(chronicle, call.game.mail, news)
-    text = post.page.narration if post.page else ""
+    text = "\n".join([post.page.narration, *(each.name for each in post.page.pictures)]) if post.page else ""
     found = [*call.quoted, *visibility.doubts_in(chronicle, [text], written_after=last_page)]
     doubts = {doubt.words: doubt for doubt in found}
     digest = digest_of(text, call.left_out, sorted(doubts))

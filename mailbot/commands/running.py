@@ -11,6 +11,7 @@ from engine.names import fold
 from mailbot.commands import approval, keeping, secrets
 from mailbot.commands.call import Call
 from mailbot.commands.command import Trait
+from mailbot.commands.courtesy import sign_off_in
 from mailbot.commands.likeness import command_in_story
 from mailbot.commands.ordering import in_running_order
 from mailbot.commands.steps import Step
@@ -37,7 +38,7 @@ class Run:
         rules = chronicle.cast.people[mail.origin.person].storyteller and not all(x.has(Trait.READS) for x in steps)
         before = {turn.id: propose(chronicle, turn) for turn in chronicle.turns()} if rules else {}
         told = tuple(step.text for step in steps if step.calls(secrets.tell))
-        run = cls(Call(game, mail.origin, before, command_in_story, told), list(mail.lines), steps)
+        run = cls(Call(game, mail.origin, before, command_in_story, sign_off_in, told), list(mail.lines), steps)
         run._perform(steps)
         return run
 

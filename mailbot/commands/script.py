@@ -15,6 +15,7 @@ from mailbot.commands.likeness import Likeness, likeness, mid_sentence
 from mailbot.commands.steps import recognise, starts_like_command
 from mailbot.play.cast import Character, CharacterId, Person, among
 from mailbot.play.chronicle import Chronicle
+from mailbot.reading import closing_block
 from mailbot.reading.limits import Limit
 from mailbot.store.rows import Line, Query
 
@@ -31,6 +32,7 @@ class Script(NamedTuple):
     skipped: list[str]
     has_commands: bool
     approves: bool
+    takes_pictures: bool
 
 
 def read_script(chronicle: Chronicle, person: Person, text: str, below: str = "", inline: Sequence[str] = ()) -> Script:
@@ -40,7 +42,8 @@ def read_script(chronicle: Chronicle, person: Person, text: str, below: str = ""
     reader.read_below(below, inline)
     lines = [Line(each.text, each.query) for each in reader.commands]
     handlers = {each.command.run for each in reader.commands if each.command}
-    return Script(lines, reader.skipped, bool(handlers), not handlers.isdisjoint(_APPROVALS))
+    takes_pictures = any(each.has(Trait.PICTURES) for each in reader.commands)
+    return Script(lines, reader.skipped, bool(handlers), not handlers.isdisjoint(_APPROVALS), takes_pictures)
 
 
 def _is_more_prose(before: str, line: str) -> bool:
@@ -75,8 +78,11 @@ class _Reader:
         self.skipped: list[str] = []
 
     def read(self) -> None:
-        closed = False
+        closed, closing = False, self._closing_block()
         for at, (before, line) in enumerate(pairwise(["", *self.lines])):
+            if at == closing and self.commands:
+                self.skipped += filter(None, self.lines[at:])
+                break
             if not line or (self.commands and not closed and self._continues(self.commands[-1], before, at)):
                 continue
             typed = self._recognise(line)
@@ -95,6 +101,16 @@ class _Reader:
                 self._read_story(typed, self.lines[at:])
                 break
         self.commands = [piece for typed in self.commands for piece in self._without_asides(typed)]
+
+    def _closing_block(self) -> int | None:
+        """The line at which contact details begin, unless they hold a command or are the text of one."""
+        text = "\n".join(self.lines)
+        if (start := closing_block(text)) is None:
+            return None
+        at = text.count("\n", 0, start)
+        doubtful = (each for each in self.lines[at:] if each and likeness("", each, self.cast) is Likeness.CERTAIN)
+        sets_it = any(self._recognise(each).has(Trait.VERBATIM) for each in self.lines[:at] if each)
+        return None if sets_it or any(doubtful) else at
 
     def read_below(self, below: str, inline: Sequence[str]) -> None:
         """Below a story, a line that begins with `>` may be a sign on a door, and one after `-- ` may be its end."""
@@ -182,6 +198,8 @@ class _Reader:
     def _is_more_text(self, last: _Typed, before: str, at: int) -> bool:
         """The wider the audience of a command's text, the surer it must be that a line is more of it."""
         line = self.lines[at]
+        if last.has(Trait.VERBATIM):
+            return last.argument("text") is not None and likeness("", line, self.cast) is not Likeness.CERTAIN
         if likeness(before, line, self.cast) is not Likeness.PROSE:
             return False
         if not (last.empty or mid_sentence(before, line)) and courtesy.signs_off(self.lines, at):

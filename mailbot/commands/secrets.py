@@ -30,3 +30,8 @@ def reveal(call: Call, name: str) -> Said:
     call.check_unchanged(found)
     turn.reveal(action.id for action in found)
     yield say("revealed", name=character.name)
+
+
+def picture(call: Call, file: str, readers: str) -> Said:
+    """Pictures are placed before anything is run, so this line has found none, or no text for it."""
+    raise Refusal("no_such_picture", file=file, readers=readers)

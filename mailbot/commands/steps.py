@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from engine import Mistake
-from engine.names import nearest, plain
+from engine.decoration import undecorated, unlinked
+from engine.names import nearest
 from mailbot.commands import approval
 from mailbot.commands.arguments import read_arguments
 from mailbot.commands.catalogue import COMMANDS
@@ -17,8 +18,6 @@ from mailbot.store.rows import Line, Query
 
 _VERBS = {command.verb for command in COMMANDS}
 _BY_START = {verb[:2]: [command for command in COMMANDS if command.verb[:2] == verb[:2]] for verb in _VERBS}
-# Mail apps wrap a typed address in these.
-_LINK = re.compile(r" ?<mailto:[^<>\s]{1,300}>|<(?=[^<>\s@]{1,64}@[^<>\s]{1,255}>)|(?<=\w)>(?=:| |$)")
 _POLITE = re.compile(
     r"(?i)(?:(?:ok|okay|yes|please)[,.!]? )*(approved?|confirm(?:ed)?)(?:,? (?:thanks|thank you|please))?"
 )
@@ -28,6 +27,7 @@ _QUERIES = {
     Query.FOR_SOMEONE_ELSE: "for_someone_else",
     Query.BELOW_CLOSING: "below_closing",
     Query.BELOW_QUOTE: "below_quote",
+    Query.PICTURE: "whose_picture",
 }
 
 
@@ -60,10 +60,10 @@ def read_step(number: int, line: Line, person: Person, clock: datetime) -> Step:
         return Step(number, line, fault=Refusal(_QUERIES[line.query], number=number))
     command, typed = recognise(line.text, person)
     if command is None:
-        return Step(number, line, fault=_why_not(tidy(line.text.partition("\n")[0]), person))
+        return Step(number, line, fault=_why_not(undecorated(line.text.partition("\n")[0]), person))
     try:
-        whole = {"whole": line.query == Query.ALL_STORY} if Trait.STORY in command.traits else {}
-        return Step(number, line, command, read_arguments(typed, clock) | whole)
+        story = {"line": line} if Trait.STORY in command.traits else {}
+        return Step(number, line, command, read_arguments(typed, clock) | story)
     except Mistake as mistake:
         return Step(number, line, command, fault=mistake)
 
@@ -71,24 +71,28 @@ def read_step(number: int, line: Line, person: Person, clock: datetime) -> Step:
 def recognise(text: str, person: Person) -> tuple[Command | None, dict[str, str | None]]:
     """The command that this person would mean by the first line, and its arguments as typed. Any more is its text."""
     line, _, more = text.partition("\n")
-    for command, found in fitting(tidy(line)):
+    for command, found in fitting(undecorated(line)):
         if command.is_for(person):
             typed = found.groupdict()
-            for name in typed.keys() & {"text", "ratings"}:  # It keeps the dashes, quotes and stops that it had.
-                parting = r"[:：]\**" if ":" in found.string[: found.start(name)] else r"(?<=\w)\s"
-                first = "".join(re.split(parting, line, maxsplit=1)[1:])
-                typed[name] = f"{first.strip()}\n{more}".strip()
+            for name in {"text", "ratings"}.intersection(name for name in typed if typed[name] is not None):
+                first = _after(r"[:：]" if ":" in found.string[: found.start(name)] else r"(?<=[^\W\d_])[*_]*\s", line)
+                typed[name] = f"{first}\n{more}".strip()
             return command, typed
     return None, {}
 
 
-def tidy(line: str) -> str:
-    return " ".join(_LINK.sub("", plain(line)).split())
+def _after(parting: str, line: str) -> str:
+    """A command's text keeps the dashes, quotes and emphasis that it had, but for any that began on the command."""
+    head, *text = re.split(f"({parting}[*_]*)", unlinked(line), maxsplit=1)
+    if not text:
+        return ""
+    marks = re.findall(r"(?<!\S)[*_]+(?=\w)|(?<=[\w:：])[*_]+(?!\w)", head + text[0])
+    return (text[1].strip().removesuffix(marks[-1]) if len(marks) % 2 else text[1]).strip()
 
 
 def fitting(typed: str) -> list[tuple[Command, re.Match[str]]]:
-    """The commands whose form a tidy line has. Bullets, emphasis, courtesy and a closing stop are forgiven."""
-    bare = typed.strip("*_`\"'").rstrip(".!,;").lstrip("-•* ")
+    """The commands whose form an undecorated line has. Quotation marks, courtesy and a closing stop are forgiven."""
+    bare = typed.strip("\"'").rstrip(".!,;").lstrip("- ")
     bare = polite[1] if (polite := _POLITE.fullmatch(bare[:200])) else bare
     candidates = _BY_START.get(bare[:2].lower(), [])
     return [(command, found) for command in candidates if (found := command.pattern.fullmatch(bare))]

@@ -10,8 +10,9 @@ from mailbot.commands.call import Call
 from mailbot.letters.views import Kind
 from mailbot.play import visibility
 from mailbot.play.doubts import Doubt, private_words
-from mailbot.reading import MARKER, Refused, read_mail
-from mailbot.store.rows import Outgoing
+from mailbot.reading import MARKER, Refused, closing_block, flow, read_mail
+from mailbot.reading.notation import mentions_in, with_pictures, without_pictures
+from mailbot.store.rows import Line, Outgoing, Query
 
 _MOST_REPLIED_TO, _RECENT_NOTICES = 10, 3
 # So many words of the bot's own are no turn of phrase, but a letter that a mail app quoted without marking it.
@@ -24,13 +25,20 @@ class Vetted(NamedTuple):
     quoted: list[Doubt]
 
 
-def vet_story(call: Call, text: str, whole: bool) -> Vetted:
-    """Unless it is to be taken `whole`, all from the first thing that looks private is left out."""
-    quoted, pasted = find_quotes(call, text)
-    cast = call.turn_cast
-    cuts = [] if whole else [call.command_in(text, cast), aside_in(text, cast), pasted]
-    kept = text[: min((at for at in cuts if at is not None), default=None)].rstrip()
-    return Vetted(kept, text[len(kept) :], [doubt for doubt in quoted if doubt.words in kept])
+def vet_story(call: Call, text: str, line: Line) -> Vetted:
+    """Unless it is to be taken whole, all from the first thing that looks private, or like a signature, is left out."""
+    words, cast, whole = without_pictures(text), call.turn_cast, line.query == Query.ALL_STORY
+    quoted, pasted = find_quotes(call, words)
+    private = (
+        [] if whole else [at for at in (call.command_in(words, cast), aside_in(words, cast), pasted) if at is not None]
+    )
+    closing = [] if whole else [at for at in (closing_block(words), call.sign_off_in(words)) if at]
+    kept = words[: min(private + closing, default=None)].rstrip()
+    story = flow(kept) if line.wrapped else kept
+    left_out, doubts = words[len(kept) :], [doubt for doubt in quoted if doubt.words in kept]
+    if private:  # A picture may belong to the private part.
+        return Vetted(story, "\n\n".join([left_out, *map(str, mentions_in(text))]), doubts)
+    return Vetted(with_pictures(story, mentions_in(text)), left_out, doubts)
 
 
 def find_quotes(call: Call, text: str) -> tuple[list[Doubt], int | None]:

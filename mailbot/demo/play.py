@@ -57,7 +57,7 @@ def play(rules: str, output: Path) -> None:
                 service.join()
             with bot.games() as games:
                 (game,) = games
-                pieces = book(game.chronicle, game.settings.title, "html", None, None)
+                pieces = book(game.chronicle, game.settings.title, "html", None, None, game.records.pictures.load)
                 (output / "book.html").write_text("".join(pieces), "utf-8")
     click.secho(f"\nThe letters are in {output}, as .html to look at and .eml for a mail app.", bold=True)
     click.secho(f"The book of the chronicle: {(output / 'book.html').absolute().as_uri()}", bold=True)

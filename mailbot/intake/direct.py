@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from mailbot.commands import obeying
 from mailbot.commands.call import Origin
-from mailbot.commands.script import read_script
+from mailbot.commands.script import Script, read_script
 from mailbot.games import Game, Games
-from mailbot.intake import proof, replies, restoring
+from mailbot.intake import proof, replies, restoring, wordless
 from mailbot.intake.subjects import check_orders, explain, has_orders, read_claim
 from mailbot.letters import notices
 from mailbot.letters.slips import NO_CONTEXT, Context, ItemKind, TurnRef
@@ -17,8 +17,9 @@ from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import say
 from mailbot.reading import KEY, Mail
-from mailbot.store.rows import Arrival, Key
-from mailbot.trust import holding
+from mailbot.reading.notation import as_typed
+from mailbot.store.rows import Arrival, Key, Line, Query
+from mailbot.trust import contents, holding
 from mailbot.trust.routes import Standing
 
 # The owner reads fates, and may be a player: they tell no secret action from a `status`.
@@ -74,35 +75,47 @@ def _take(
 ) -> str:
     chronicle, subject = game.chronicle, mail.subject
     claim = read_claim(chronicle, person, subject)
+    if wordless.answer(game, person, mail):
+        return _HANDLED
     if not subject.reply and subject.character and (claim.stamp or claim.character):
         check_orders(chronicle.rules, mail.text)
+        text = contents.post_in(game, person, mail)
         if not (claim.stamp and claim.character):
-            explain(game, person, mail, claim, arrival.id, secret=True)
+            explain(game, person, subject, text, claim, arrival.id, secret=True)
             return _HANDLED
         shown = (
             Proof.NONE if standing.doubt else Proof.KEY if key else Proof.SIGNATURE if standing.signed else Proof.NONE
         )
-        action = posting.compose(chronicle, person, claim.character, mail.text, shown, arrival.id, claim.stamp, True)
+        action = posting.compose(chronicle, person, claim.character, text, shown, arrival.id, claim.stamp, True)
         entered = holding.take_action(game, person, action, standing.doubt or say("secret_without_key"))
         return _HANDLED if entered else _HELD
     if exposed:
         return "Private mail that showed a key to others. The key is revoked, and no command was run."
-    # People who are used to list servers put `help` in the subject.
-    text = mail.top if mail.top.strip() or subject.reply else KEY.sub("", subject.rest)
-    script = read_script(chronicle, person, text, mail.below_top, mail.below_marker)
+    script = _script_of(game, person, mail)
     if not script.has_commands and chronicle.cast.played_by(person) and has_orders(chronicle.rules, mail.top):
         replies.offer_secret(game, person, mail, claim, arrival.id)
         return _HANDLED
     if key and key.context.misses >= _MOST_MISSES and not script.has_commands:
         return "Private mail with no command, again and again. It may be a robot's, so it is not answered."
     if not (key or standing.doubt) and script.approves and restoring.is_forgotten(game, person, mail):
-        restoring.halt(game, person, text)
+        restoring.halt(game, person, mail.top)
         return "An approval that cannot be played again after a restore. The storytellers are asked."
     origin = Origin(person.id, _context_of(chronicle, key) if key else NO_CONTEXT, arrival.id, mail.keys)
     doubt = standing.doubt if key else say("commands_without_key")
     answered = obeying.obey(game, origin, script, doubt, answers_request=key is not None and key.kind == Kind.CONFIRM)
     obeying.send(game, origin.person, answered)
     return _HELD if doubt and any(reply.then for reply in answered) else _HANDLED
+
+
+def _script_of(game: Game, person: Person, mail: Mail) -> Script:
+    # People who are used to list servers put `help` in the subject.
+    text = mail.top if mail.top.strip() or mail.subject.reply else as_typed(KEY.sub("", mail.subject.rest))
+    text, below = (contents.unsigned(each, person.signature)[0] for each in (text, mail.below_top))
+    script = read_script(game.chronicle, person, text, below, mail.below_marker)
+    script.skipped.extend(filter(None, mail.top_left_out.splitlines()))
+    pictures = contents.pictures_in(game, mail, wanted=script.takes_pictures)
+    lines = [replace(line, wrapped=mail.hard_wrapped) for line in script.lines]
+    return script._replace(lines=lines + [Line(str(each), Query.PICTURE) for each in pictures])
 
 
 def _context_of(chronicle: Chronicle, key: Key) -> Context:

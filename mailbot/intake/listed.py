@@ -1,14 +1,14 @@
 """Mail that went to a list. It is taken on its author's address, and can only declare an action or propose a story."""
 
 from mailbot.games import Game, Games
-from mailbot.intake import replies, restoring
+from mailbot.intake import replies, restoring, wordless
 from mailbot.intake.subjects import check_orders, explain, has_orders, read_claim
 from mailbot.play import posting
 from mailbot.play.actions import Proof
 from mailbot.play.phrases import Phrase, say
 from mailbot.reading import Mail
 from mailbot.store.rows import Arrival
-from mailbot.trust import holding
+from mailbot.trust import contents, holding
 from mailbot.trust.routes import Standing
 
 _DISCUSSION = "Discussion."
@@ -30,27 +30,30 @@ def _take(game: Game, arrival: Arrival, mail: Mail, astray: Phrase | None, stand
     person = chronicle.cast.person_at(mail.author)
     claim = read_claim(chronicle, person, subject)
     if person is None:
-        if subject.reply or astray or not (subject.character and claim.stamp):
+        if subject.reply or astray or mail.recall or mail.unreadable or not (subject.character and claim.stamp):
             return "Discussion, from an address that is not at the table."
         game.games.prompt = game.games.prompt._replace(unproven=True)
         holding.report_stranger(game, mail.author or "", subject.character, claim.stamp, mail.text, arrival.id)
         return "An action from an unknown address. The storytellers are told once."
     if subject.reply or not (claim.stamp or claim.character):
         return replies.consider(game, person, mail, claim, arrival.id) if not astray else _DISCUSSION
+    if fate := wordless.answer(game, person, mail):
+        return fate
     check_orders(chronicle.rules, mail.text)
+    text = contents.post_in(game, person, mail)
     doubt = say("landed_in_junk") if arrival.junk else standing.doubt or holding.verification(game)
     if claim.stamp and claim.character and not astray:
-        action = posting.compose(chronicle, person, claim.character, mail.text, Proof.LIST, arrival.id, claim.stamp)
+        action = posting.compose(chronicle, person, claim.character, text, Proof.LIST, arrival.id, claim.stamp)
         entered = holding.take_action(game, person, action, doubt)
         return "An action." if entered else "An action, held until its author confirms it."
     if claim.stamp and not subject.character and person.storyteller and not astray:
-        holding.take_story(game, person, mail.text, claim.stamp, arrival.id, doubt)
+        holding.take_story(game, person, text, claim.stamp, arrival.id, doubt)
         return "A resolution written by hand."
     # A storyteller's post with nothing but a character's name for its subject is talk about that character.
     own = claim.character in chronicle.cast.played_by(person)
     if not subject.stamp and not own and not has_orders(chronicle.rules, mail.text):
         return _DISCUSSION
-    explain(game, person, mail, claim, arrival.id, secret=False, why=astray)
+    explain(game, person, mail.subject, text, claim, arrival.id, secret=False, why=astray)
     return "Nearly an action. Its author has an explanation."
 
 

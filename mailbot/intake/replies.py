@@ -1,5 +1,7 @@
 """Replies stay discussion, but people hit Reply by habit. A hint lets them make one official."""
 
+from dataclasses import replace
+
 from mailbot.games import Game
 from mailbot.intake.subjects import Claim, has_orders
 from mailbot.letters import queries
@@ -7,9 +9,9 @@ from mailbot.letters.slips import Context, ItemKind, about
 from mailbot.play import slots
 from mailbot.play.cast import Cast, Person
 from mailbot.play.chronicle import Chronicle
-from mailbot.reading import Mail
+from mailbot.reading import Mail, closing_block
 from mailbot.store.rows import PostKind
-from mailbot.trust import holding
+from mailbot.trust import contents, holding
 
 
 def consider(game: Game, person: Person, mail: Mail, claim: Claim, number: int) -> str:
@@ -19,17 +21,19 @@ def consider(game: Game, person: Person, mail: Mail, claim: Claim, number: int) 
         return "Discussion."
     if not has_orders(chronicle.rules, mail.text) and not (mail.subject.reply and _is_awaited(chronicle, person)):
         return "Discussion."
-    context = _keep(game, person, mail.text, _character(chronicle.cast, person, claim), number)
+    text = contents.post_in(game, person, mail)
+    context = _keep(game, person, text, _character(chronicle.cast, person, claim), number)
     if chronicle.scene_for(person).turn.hint(person):
-        game.send(person, queries.only_talk(chronicle, game.mail, person, mail.text, mail.subject.reply), context)
+        game.send(person, queries.only_talk(chronicle, game.mail, person, text, mail.subject.reply), context)
     return "Discussion, which its author can confirm as an action."
 
 
 def offer_secret(game: Game, person: Person, mail: Mail, claim: Claim, number: int) -> None:
     """Order lines in a reply to one of the bot's letters."""
     character = _character(game.chronicle.cast, person, claim)
-    held = holding.hold(game, person, PostKind.ACTION, number, mail.top, character, secret=True)
-    game.send(person, queries.public_or_secret(game.chronicle, game.mail, person, mail.top), held)
+    text = contents.post_in(game, person, replace(mail, text=mail.top[: closing_block(mail.top)].rstrip()))
+    held = holding.hold(game, person, PostKind.ACTION, number, text, character, secret=True)
+    game.send(person, queries.public_or_secret(game.chronicle, game.mail, person, text), held)
 
 
 def _is_awaited(chronicle: Chronicle, person: Person) -> bool:

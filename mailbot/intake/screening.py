@@ -97,6 +97,8 @@ class Screen:
             return fate
         if mail.bounce:
             return returns.note_bounce(games, raw, mail)
+        if mail.reaction:
+            return "A reaction."
         if mail.automatic:
             return "An automatic reply."
         if mail.digest:

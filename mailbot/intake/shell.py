@@ -11,6 +11,7 @@ from mailbot.letters.slips import Context, Item, ItemKind, TurnRef
 from mailbot.play.alarm import STANDSTILL
 from mailbot.play.cast import Person
 from mailbot.reading import Refused
+from mailbot.reading.notation import as_typed
 from mailbot.store.rows import KeptFor
 
 
@@ -24,7 +25,7 @@ def take_commands(games: Games, address: str, title: str | None, text: str) -> t
         raise Mistake(f"{address} is not at {'that' if title else 'any'} table.")
     game = found[0]
     try:
-        script = read_script(game.chronicle, person, text)
+        script = read_script(game.chronicle, person, as_typed(text))
     except Refused as refusal:
         raise Mistake(refusal.reason) from None
     replies = obeying.obey(game, Origin(person.id, _newest_letter(game, person)), script)

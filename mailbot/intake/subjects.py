@@ -13,7 +13,7 @@ from mailbot.letters.slips import NO_CONTEXT
 from mailbot.play.cast import Cast, Character, Person, among, nearest_among, not_theirs
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase, say
-from mailbot.reading import Mail, Subject
+from mailbot.reading import Subject
 from mailbot.reading.limits import Limit
 from mailbot.store.rows import PostKind
 from mailbot.trust import holding
@@ -51,19 +51,26 @@ def has_orders(rules: RuleSet, text: str) -> bool:
 
 
 def explain(
-    game: Game, person: Person, mail: Mail, claim: Claim, number: int, secret: bool, why: Phrase | None = None
+    game: Game,
+    person: Person,
+    subject: Subject,
+    text: str,
+    claim: Claim,
+    number: int,
+    secret: bool,
+    why: Phrase | None = None,
 ) -> None:
     """A private explanation with a corrected subject. Where the character is plain, `confirm` is enough."""
-    chronicle, typed = game.chronicle, mail.subject.character
+    chronicle, typed = game.chronicle, subject.character
     meant = claim.character or _probably_meant(chronicle.cast, person, typed)
     scene = chronicle.scene_of(meant) if meant else chronicle.scene_for(person)
     usable = claim.stamp and claim.stamp >= scene.clock and not scene.is_too_far(claim.stamp)
     stamp = claim.stamp if usable else None
     names = [meant.name] if meant else [character.name for character in chronicle.cast.played_by(person)] or ["Name"]
     subjects = [game.mail.subject(name, stamp or scene.clock) for name in names]
-    held = meant and holding.hold(game, person, PostKind.ACTION, number, mail.text, meant.id, stamp, secret)
+    held = meant and holding.hold(game, person, PostKind.ACTION, number, text, meant.id, stamp, secret)
     causes = [*filter(None, [why]), *_causes(person, typed, claim, meant)]
-    letter = queries.near_miss(causes, mail.text, subjects, "" if secret else game.mail.list, meant is not None)
+    letter = queries.near_miss(causes, text, subjects, "" if secret else game.mail.list, meant is not None)
     game.send(person, letter, held or NO_CONTEXT)
 
 

@@ -48,6 +48,9 @@ class Answer:
     cards: list[Card] = field(default_factory=list)
     buttons: list[Button] = field(default_factory=list)
     kept: bool = False
+    # Other ways to mend it: lines that say whose its pictures are, and calling its last lines a signature.
+    pictures: list[str] = field(default_factory=list)
+    may_be_signature: bool = False
 
     @property
     def wrong(self) -> bool:
@@ -77,6 +80,13 @@ def cards(answer: Answer) -> list[Card]:
             Copy("To mend it and run it all, reply:", "\n".join(f"fix {number}: THE RIGHT LINE" for number in numbers)),
             Copy("Or, to run it without that:", "\n".join(f"fix {number}: none" for number in numbers)),
         )
+        if answer.may_be_signature:
+            copies += (Copy("If the end is your signature, to run the mail and never be asked again:", "signature"),)
+        if answer.pictures:
+            choose = Copy("For each picture, reply with one of these:", "\n".join(answer.pictures))
+            copies = (
+                (choose, *copies) if len(numbers) > sum(x.endswith(" nobody") for x in answer.pictures) else (choose,)
+            )
     warnings = tuple(map(word, answer.dropped))
     shown = [Card(text=tuple(text), reports=reports(answer.results), warnings=warnings, copies=copies), *answer.cards]
     if answer.skipped:

@@ -3,19 +3,30 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from mailbot.letters import pages, rendering
-from mailbot.letters.views import Chapter, Page, Portrait
+from mailbot.letters.pictures import PictureLoader, data_uri
+from mailbot.letters.views import Chapter, Page, Passage, Portrait
 from mailbot.letters.wording import word
 from mailbot.play import visibility
 from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.story import PageKind
+from mailbot.reading.notation import without_pictures
 
 # A long scene is parted at the next new day, so that the contents stay of use.
 _LONG_CHAPTER = 50
 
 
-def book(chronicle: Chronicle, title: str, form: str, reader: Person | None, templates: Path | None) -> Iterator[str]:
+def book(
+    chronicle: Chronicle,
+    title: str,
+    form: str,
+    reader: Person | None,
+    templates: Path | None,
+    load_picture: PictureLoader,
+) -> Iterator[str]:
     """`form` is `html` or `md`. The pages are walked twice, for the contents and for the text, and never held."""
 
     def story() -> Iterator[tuple[int, Page]]:
@@ -24,7 +35,19 @@ def book(chronicle: Chronicle, title: str, form: str, reader: Person | None, tem
     chapters = [Chapter(_title(page, number), page.date) for number, page in story() if number]
     known_to = word(chronicle.cast.title_of(reader)) if reader else ""
     view = {"title": title, "rules": chronicle.rules.title, "reader": known_to, "cast": list(_cast(chronicle, reader))}
-    return rendering.stream(f"book.{form}", templates, **view, chapters=chapters, pages=story())
+    shown = ((number, replace(page, passages=tuple(map(_illustrated, page.passages)))) for number, page in story())
+    return rendering.stream(
+        f"book.{form}",
+        templates,
+        **view,
+        chapters=chapters,
+        pages=shown,
+        picture_uri=lambda each: data_uri(load_picture(each.id)),
+    )
+
+
+def _illustrated(passage: Passage) -> Passage:
+    return replace(passage, words=without_pictures(passage.words), pictures=pages.pictures_in(passage.words))
 
 
 def _in_chapters(story: Iterable[Page]) -> Iterator[tuple[int, Page]]:

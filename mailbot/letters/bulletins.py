@@ -24,7 +24,7 @@ from mailbot.play.visibility import Sight
 def resolution(chronicle: Chronicle, mail: Addressing, proposal: Proposal, clock: datetime | None = None) -> Letter:
     """`clock` is for a draft: the one that approval would leave."""
     page = pages.page_view(PageKind.TURN, proposal.start, proposal.record, None)
-    page = replace(page, narration="") if proposal.narration.by_hand else page
+    page = replace(page, narration="", pictures=()) if proposal.narration.by_hand else page
     scene = chronicle.scenes.get(proposal.record.scene) or chronicle.first_scene
     invitation, buttons = subjects.invitation(chronicle, mail, scene, clock or scene.clock)
     return Letter(Kind.RESOLUTION, page.stamp, buttons=buttons, page=page, invitation=invitation)
@@ -63,7 +63,7 @@ def approved(published: events.TurnPublished) -> Letter:
 def announcement(chronicle: Chronicle, mail: Addressing, news: Sequence[events.Announcement]) -> Letter:
     scene, told = chronicle.first_scene, [_tell(chronicle, each) for each in news]
     text, clock = "\n\n".join(text for _, text in told), scene.clock
-    page = Page(PageKind.ANNOUNCEMENT, write_stamp(clock), spell_stamp(clock), scene.title, text)
+    page = pages.illustrated(Page(PageKind.ANNOUNCEMENT, write_stamp(clock), spell_stamp(clock), scene.title, text))
     invitation, buttons = subjects.invitation(chronicle, mail, scene, clock)
     if scene.due and scene.since != chronicle.now:  # After a pause, the deadline does not begin anew.
         invitation = replace(invitation, deadline=f"Deadline: {spell_time(scene.due)}.")

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from engine.gametime import spell_stamp, write_stamp
 from mailbot.letters import advice, bulletins, pages
+from mailbot.letters.envelope import estimated_size
 from mailbot.letters.subjects import Addressing
 from mailbot.letters.views import Button, Copy, Deed, Draft, Kind, Letter, Passage
 from mailbot.letters.wording import excerpt, word
@@ -16,8 +17,10 @@ from mailbot.play.chronicle import Chronicle
 from mailbot.play.doubts import Doubt
 from mailbot.play.proposal import Proposal
 from mailbot.play.story import Part, StoryPage
+from mailbot.reading.notation import mentions_in
 
 _MOST_LISTED = 20
+USUAL_LIMIT = 40 * 1024
 _APPROVE = Button("Approve", "approve")
 
 
@@ -25,6 +28,7 @@ def draft(chronicle: Chronicle, mail: Addressing, proposal: Proposal, unconfirme
     parts, published, story = proposal.record.parts, proposal.published, proposal.narration
     # A retcon moves the clock only if it gives the latest turn another end.
     clock = None if published and published.end == proposal.slot.end else proposal.slot.end
+    post = bulletins.resolution(chronicle, mail, proposal, clock)
     view = Draft(
         date=spell_stamp(proposal.start),
         retcon=published is not None,
@@ -33,7 +37,7 @@ def draft(chronicle: Chronicle, mail: Addressing, proposal: Proposal, unconfirme
             *_waiting(proposal.waiting),
             *advice.questions(chronicle, proposal),
         ),
-        warnings=(*advice.warnings(chronicle, proposal), *unconfirmed),
+        warnings=(*advice.warnings(chronicle, proposal), *unconfirmed, *_too_large(post, mail, story.text)),
         # Public words stand whole in the text to be posted.
         public=tuple(_passage(part, excerpt(part.words)) for part in parts if visibility.is_public(part)),
         secret=tuple(_passage(part, part.words) for part in parts if not visibility.is_public(part)),
@@ -44,7 +48,7 @@ def draft(chronicle: Chronicle, mail: Addressing, proposal: Proposal, unconfirme
         ),
         differences=tuple(_differences(chronicle, proposal, published)) if published else (),
         later=_later(chronicle, proposal, published) if published else (),
-        post=bulletins.resolution(chronicle, mail, proposal, clock),
+        post=post,
     )
     suggested = "\n".join(question.line for question in view.questions if question.line.startswith("dc "))
     buttons = [_APPROVE, Button("Narrate and approve", "approve\nnarration:\n")]
@@ -65,15 +69,26 @@ def preview(post: Letter, doubts: Sequence[Doubt], left_out: str, others: Sequen
     return Letter(Kind.DRAFT, "Preview of your announcement", (), (_APPROVE, Button("Drop it", "discard")), view)
 
 
+def _too_large(post: Letter, mail: Addressing, narration: str) -> Iterator[str]:
+    pictures = sum(each.size for each in mentions_in(narration)) if post.page and post.page.pictures else 0
+    if (size := estimated_size(post, mail.title, None) + pictures * 1.37) > USUAL_LIMIT:
+        yield (
+            f"The post comes to about {size / 1024:,.0f} KB. Mailman holds one of over {USUAL_LIMIT // 1024} KB for a "
+            "moderator, unless the list's owner has raised that limit."
+        )
+
+
 def _doubts(doubts: Sequence[Doubt], left_out: str) -> Iterator[Copy]:
     if left_out:
         yield Copy(
-            "This was in your story, and is LEFT OUT. It begins like a command or a private word:", left_out.strip()
+            "This was in your story, and is LEFT OUT. It begins like a command, a private word or a signature:",
+            left_out.strip(),
         )
         yield Copy(
             "Nothing in it is run: send its commands again, unless you have. If it is all story, reply:",
             "confirm",
         )
+        yield Copy("If it is your signature, to drop it from all your mail, reply:", "signature")
     for doubt in doubts[:_MOST_LISTED]:
         what = "names someone who is hidden" if doubt.is_name else "is also in a secret or a private letter"
         marked = f"{doubt.before}»{' '.join(doubt.words.split())}«{doubt.after}".strip()

@@ -12,6 +12,7 @@ from mailbot.play.actions import ActionState, Request
 from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase
+from mailbot.reading.notation import without_pictures
 
 
 def plain(subject: Phrase, *text: Phrase | str, kind: Kind = Kind.NOTICE) -> Letter:
@@ -85,7 +86,12 @@ def task_timed(chronicle: Chronicle, mail: Addressing, event: events.TaskTimed, 
 
 def told(chronicle: Chronicle, mail: Addressing, event: events.Told, reader: Person) -> Letter:
     copies = (Copy("To answer in private, reply:", "ask ..."),)
-    card = Card(f"For {event.character.name}'s player, in private", story=event.text, copies=copies)
+    card = Card(
+        f"For {event.character.name}'s player, in private",
+        story=without_pictures(event.text),
+        copies=copies,
+        pictures=pages.pictures_in(event.text),
+    )
     return _notice("A word from the storyteller", card, buttons=(Button("Answer", "ask "),))
 
 

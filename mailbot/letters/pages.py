@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from engine import Outcome, RuleSet, Sheet, Verdict
 from engine.gametime import spell_stamp, write_stamp
-from mailbot.letters.views import Card, Deed, Page, Passage
+from mailbot.letters.views import Card, Deed, Page, Passage, Picture
 from mailbot.play import visibility
 from mailbot.play.cast import Person
 from mailbot.play.story import PageKind, Part, Record, StoryPage
 from mailbot.play.visibility import Sight
+from mailbot.reading.notation import mentions_in, without_pictures
 
 _IN_WORDS = {
     None: "",
@@ -24,7 +27,18 @@ _IN_WORDS = {
 def page_view(kind: str, start: datetime, record: Record, reader: Person | None) -> Page:
     seen = ((part, visibility.sight(part.audience, reader)) for part in record.parts)
     shown = tuple(passage(part, sight) for part, sight in seen if sight)
-    return Page(kind, write_stamp(start), spell_stamp(start), record.title, record.narration, shown, record.retconned)
+    return illustrated(
+        Page(kind, write_stamp(start), spell_stamp(start), record.title, record.narration, shown, record.retconned)
+    )
+
+
+def pictures_in(text: str) -> tuple[Picture, ...]:
+    return tuple(Picture(each.id, each.name, each.width) for each in mentions_in(text))
+
+
+def illustrated(page: Page) -> Page:
+    """Its narration's pictures are shown. Those of posts are only named, but in the book."""
+    return replace(page, narration=without_pictures(page.narration), pictures=pictures_in(page.narration))
 
 
 def readable(pages: Iterable[StoryPage], reader: Person | None) -> Iterable[Page]:
@@ -52,7 +66,8 @@ def _deed(outcome: Outcome, sight: Sight) -> Deed:
 def page_card(page: Page) -> Card:
     what = {PageKind.ANNOUNCEMENT: "announced", PageKind.SCENE: f"new scene, {page.scene}", PageKind.FACT: "allowed"}
     remark = "retconned" if page.retconned else what.get(PageKind(page.kind))
-    return Card(f"{page.stamp} ({remark})" if remark else page.stamp, story=page.narration, passages=page.passages)
+    story = "\n\n".join([page.narration, *(f"[picture: {each.name}]" for each in page.pictures)]).strip()
+    return Card(f"{page.stamp} ({remark})" if remark else page.stamp, story=story, passages=page.passages)
 
 
 def sheet_card(rules: RuleSet, name: str, sheet: Sheet) -> Card:

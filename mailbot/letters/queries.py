@@ -9,7 +9,7 @@ from engine.gametime import write_stamp
 from mailbot.letters import receipts
 from mailbot.letters.subjects import CONFIRM, NOT_ME, Addressing, action_buttons, as_body, subject_lines
 from mailbot.letters.views import Button, Card, Copy, Kind, Letter
-from mailbot.letters.wording import excerpt, word
+from mailbot.letters.wording import excerpt, opening, word
 from mailbot.play.actions import Action
 from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
@@ -116,3 +116,13 @@ def halted_for_dns(author: str) -> Letter:
     )
     card = Card(text=said, copies=(Copy("Ask the list's owner to see to DNS, and then reply:", "resume"),))
     return Letter(Kind.NOTICE, "The restored game needs you", (card,))
+
+
+def with_remarks(letter: Letter, remarks: Iterable[Phrase], left_out: str) -> Letter:
+    """What was not taken of the mail that the letter answers."""
+    text = [f'Left out, as a signature or a notice: "{opening(left_out, 400)}"'] if left_out else []
+    # Any other letter that offers `confirm` means something else by it.
+    can_put_back = left_out and letter.kind == Kind.RECEIPT and CONFIRM not in letter.buttons
+    copies = (Copy("If that is part of your story, reply:", "confirm"),) if can_put_back else ()
+    card = Card(text=tuple(text), warnings=tuple(map(word, remarks)), copies=copies)
+    return replace(letter, cards=(*letter.cards, card))

@@ -23,6 +23,10 @@ from mailbot.play.scene import Scene
 PROMISED = Letter(Kind.RECEIPT, "")
 
 
+def is_promised(letter: Letter) -> bool:
+    return not letter.subject
+
+
 def receipt(chronicle: Chronicle, mail: Addressing, action: Action, moved_from: datetime | None = None) -> Letter:
     if action.state != ActionState.STANDS:
         return bare(chronicle, action, f"This came in, and is {action.state} by now.")

@@ -46,6 +46,8 @@ class Context(Struct, frozen=True):
     items: tuple[Item, ...] = ()
     # What the letter repeats of its reader's own words for the list. To send them again is to quote nothing.
     own_words: str = ""
+    # What the preview of an announcement has left out of it.
+    left_out: str = ""
     # An answer that shows sheets or history, and not only its reader's own commands.
     revealing: bool = False
     # How many mails in a row, each a reply to the last one's answer, have held no command.

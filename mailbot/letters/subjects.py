@@ -10,6 +10,7 @@ from mailbot.play.actions import Action
 from mailbot.play.cast import Character, Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.scene import Scene
+from mailbot.reading.notation import as_typed, without_pictures
 
 CONFIRM, NOT_ME = Button("Confirm", "confirm"), Button("This was not me", "not me")
 _LONGEST_BODY = 600
@@ -52,6 +53,7 @@ def action_buttons(chronicle: Chronicle, mail: Addressing, characters: list[Char
 
 def as_body(text: str) -> str:
     """For a button. Mail apps cut a very long link short, and half an action is worse than none."""
+    text = as_typed(without_pictures(text))
     return text if len(text) <= _LONGEST_BODY else ""
 
 

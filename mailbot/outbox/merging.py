@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from mailbot.letters.receipts import is_promised
 from mailbot.letters.slips import Slip
 from mailbot.letters.views import PROMPTED, Card, Kind, Letter
 from mailbot.letters.wording import word
@@ -39,7 +40,7 @@ class Bundle:
         topic = slip.topic or slip.id
         self.taken.append(slip.id)
         self.slips.pop(topic, None)
-        most = _MOST_MERGED * (2 if slip.letter.cards else 1)
+        most = _MOST_MERGED * (1 if is_promised(slip.letter) else 2)
         if slip.kind == Kind.RECEIPT and len(self.slips) >= most:
             self._uneventful.add(slip.topic)
         else:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from mailbot.games import Game, Games
 from mailbot.letters import notices, receipts
-from mailbot.letters.envelope import seal
+from mailbot.letters.envelope import seal, size_without_pictures
 from mailbot.letters.rendering import Letterhead, fault_in_template, tagged
 from mailbot.letters.shortening import shortened, weight
 from mailbot.letters.slips import Slip
@@ -52,7 +52,9 @@ class Sealer:
         if slips[0].kind == Kind.RECEIPT:
             if slips[0].chronicle not in self.games:
                 return
-            _keep_promises(self.games[slips[0].chronicle], [slip for slip in slips if not slip.letter.cards])
+            _keep_promises(
+                self.games[slips[0].chronicle], [slip for slip in slips if receipts.is_promised(slip.letter)]
+            )
             self.records.actions.trim()
         self._seal_within_limit(slips, bundle.left_out, state)
 
@@ -68,10 +70,12 @@ class Sealer:
         if can_be_cut and weight(slip.letter) > budget:
             slip = replace(whole, letter=shortened(whole.letter, budget))
         token = self._token(slip)
-        while (raw := self._render(slip, token)) and len(raw) > LARGEST and can_be_cut and budget > 1000:
-            budget = min(budget, weight(slip.letter)) * LARGEST // len(raw) * 9 // 10
+        while (
+            (raw := self._render(slip, token)) and size_without_pictures(raw) > LARGEST and can_be_cut and budget > 1000
+        ):
+            budget = min(budget, weight(slip.letter)) * LARGEST // size_without_pictures(raw) * 9 // 10
             slip = replace(whole, letter=shortened(whole.letter, budget))
-        if raw and len(raw) > LARGEST and not can_be_cut and (half := len(slips) // 2):
+        if raw and size_without_pictures(raw) > LARGEST and not can_be_cut and (half := len(slips) // 2):
             self._seal_within_limit(slips[:half], 0, state)
             self._seal_within_limit(slips[half:], 0, state)
         elif raw:
@@ -94,7 +98,16 @@ class Sealer:
         head = Letterhead(title, self.games.config.address, key, tagged(title, slip.letter, key))
         for templates in dict.fromkeys([folder, None]):
             try:
-                return seal(slip.letter, head, slip.recipient, token, self.games.now, templates, slip.thread)
+                return seal(
+                    slip.letter,
+                    head,
+                    slip.recipient,
+                    token,
+                    self.games.now,
+                    templates,
+                    slip.thread,
+                    load_picture=self.records.pictures.load,
+                )
             except Exception as error:
                 self._report(slip.kind, title, bool(templates), error)
         return None
@@ -134,7 +147,8 @@ def _keep_promises(game: Game, promised: list[Slip]) -> None:
         stored.between(game.id, min(turns)[0], max(turns)[1])
     for slip, action in zip(promised, actions, strict=True):
         try:
-            slip.letter = receipts.receipt(chronicle, game.mail, action)
+            letter = receipts.receipt(chronicle, game.mail, action)
         except Exception as fault:  # It must not hold up everyone else's letters.
             log.error("A receipt could not be worked out: %s.", type(fault).__name__)
-            slip.letter = receipts.unworkable(chronicle, action)
+            letter = receipts.unworkable(chronicle, action)
+        slip.letter = replace(letter, cards=letter.cards + slip.letter.cards)

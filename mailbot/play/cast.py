@@ -24,6 +24,8 @@ class Person(Struct):
     changes: int = 0
     # Their keys are derived from this, so raising it cancels them all.
     generation: int = 0
+    # Lines that end their mails, and are no part of what they say.
+    signature: tuple[str, ...] = ()
 
     @property
     def address(self) -> str:

@@ -175,6 +175,9 @@ class Turn(Struct):
         story = self.narration
         self.narration = Narration((story.text + story.left_out).strip(), proof=story.proof)
 
+    def drop_left_out(self) -> None:
+        self.narration = Narration(self.narration.text, proof=self.narration.proof)
+
     def disown_story(self, mail: int, now: float) -> bool:
         """Strike out a story that came by the list. Returns whether there was one."""
         stories = [*self.replaced, self.narration]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mailbot.reading import limits, styles
 from mailbot.reading.keys import MARKER, find_marker
 from mailbot.reading.nesting import BLOCKS, check_nesting
-from mailbot.reading.notation import LINK
+from mailbot.reading.notation import LINK, NUMBERS
 from mailbot.reading.patterns import lazy
 from mailbot.reading.runs import Run, link_address, write_line
 
@@ -255,7 +255,7 @@ def _fills_cell(node: "LexborNode") -> bool:
 
 def _visible(words: str) -> str:
     """Editors leave spaces of no width wherever the caret has been."""
-    return words.replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", "").replace(LINK, "")
+    return words.replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", "").replace(LINK, "").replace(NUMBERS, "")
 
 
 def _number(value: str | None, default: int) -> int:

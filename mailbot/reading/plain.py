@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from mailbot.reading.notation import LINK
+from mailbot.reading.notation import LINK, NUMBERS
 from mailbot.reading.patterns import lazy
 
 # Clients that quote without a space also produce ">From ", but then so are the lines around it.
@@ -12,7 +12,7 @@ _PLACEHOLDER = lazy(r"\[ (?: cid: [^\s\[\]]{1,200}+ | image:\ [^\n\[\]]{1,200}? 
 
 
 def read_plain(text: str, parameters: dict[str, str]) -> str:
-    text = text.replace(LINK, "").replace("\N{OBJECT REPLACEMENT CHARACTER}", "")
+    text = text.replace(LINK, "").replace(NUMBERS, "").replace("\N{OBJECT REPLACEMENT CHARACTER}", "")
     if ">From " in text:
         text = _ESCAPED_FROM().sub(lambda found: found[1] or "", text)
     if "[cid:" in text or "[image: " in text:

@@ -12,6 +12,7 @@ from mailbot.store.history import Entries, Pages, Rewinds
 from mailbot.store.inbox import Inbox
 from mailbot.store.installation import Installations
 from mailbot.store.outbox import Outbox
+from mailbot.store.pictures import Pictures
 from mailbot.store.play import Actions, Requests
 from mailbot.store.routes import Lists, Routes
 from mailbot.store.rows import LetterState, MailState
@@ -23,6 +24,7 @@ class Records:
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
         self.inbox, self.unfetched = Inbox(connection), UnfetchedMail(connection)
+        self.pictures = Pictures(connection)
         self._open_repositories()
 
     def _open_repositories(self) -> None:

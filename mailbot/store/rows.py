@@ -84,6 +84,8 @@ class Query(StrEnum):
     FOR_SOMEONE_ELSE = "for someone else"
     BELOW_CLOSING = "below closing"
     BELOW_QUOTE = "below quote"
+    # It is an attached picture, whose text is not known yet.
+    PICTURE = "picture"
     # Its story is to be taken whole, though part of it looks like a command.
     ALL_STORY = "all story"
     # It is a whole mail, which was kept before mails were parted into commands.
@@ -97,6 +99,8 @@ class Line(Struct, frozen=True):
     query: Query = Query.NONE
     # It stood below an earlier `approve`, and has waited for this one.
     waited: bool = False
+    # Its mail app breaks long lines.
+    wrapped: bool = False
 
 
 class KeptFor(StrEnum):

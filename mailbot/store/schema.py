@@ -177,6 +177,15 @@ pages = _table(
     place=[sa.Integer],
     current=sa.Boolean,
 )
+pictures = sa.Table(
+    "pictures",
+    metadata,
+    sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("subtype", sa.Text, nullable=False),
+    sa.Column("width", sa.Integer, nullable=False),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
 requests = _table(
     "requests",
     sa.Index("requests_by_state", "chronicle", "open"),

@@ -77,6 +77,7 @@ class Person(Shape):
     welcomed: bool = False
     changes: int = 0
     generation: int = 0
+    signature: tuple[str, ...] = ()
 
 
 class Character(Shape):
@@ -250,6 +251,7 @@ class Context(Shape):
     played: tuple[int, ...] = ()
     items: tuple[Item, ...] = ()
     own_words: str = ""
+    left_out: str = ""
     revealing: bool = False
     misses: int = 0
     cause: str = ""
@@ -259,6 +261,7 @@ class Line(Shape):
     text: str
     query: str = ""
     waited: bool = False
+    wrapped: bool = False
 
 
 # Who signed a mail

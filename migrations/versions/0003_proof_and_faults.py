@@ -1,4 +1,4 @@
-"""Signatures and routes, the secret that keys are derived from, and what is needed to outlast faults."""
+"""Signatures and routes, the secret that keys are derived from, pictures, and what is needed to outlast faults."""
 
 from typing import Any
 
@@ -22,6 +22,13 @@ def upgrade() -> None:
     op.create_index("routes_by_address", "routes", ["address", "via"], unique=True)
     _create("lists", address=sa.Text, carries_headers=sa.Boolean, signs=sa.Boolean, echoes=sa.Boolean, signers=sa.Text)
     _create("installation", secret=sa.LargeBinary, born=sa.Double, clock=sa.Double, attempt=sa.Text, tries=sa.Integer)
+    op.create_table(
+        "pictures",
+        sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("subtype", sa.Text, nullable=False),
+        sa.Column("width", sa.Integer, nullable=False),
+        sa.Column("data", sa.LargeBinary, nullable=False),
+    )
     _create(
         "unfetched",
         account=sa.Text,
