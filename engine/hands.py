@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from engine.keywords import Target
 from engine.lines import Line
 from engine.orders import Fault, Order
 from engine.outcomes import Findings, Note, Outcome
@@ -84,6 +85,8 @@ class Hand:
     unread: set[tuple[int, int]] = field(default_factory=set)
     # How many of the moves are numbered.
     numbered: int = 0
+    # A warning for each order that has given way to a later one.
+    replaced: list[str] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -102,12 +105,17 @@ class Hand:
                 return move
         return None
 
+    def sharing(self, move: Move) -> int:
+        """How many numbered orders there are in this one's minute."""
+        minute = move.declaration.minute
+        return sum(each.order.keyword.numbered and each.declaration.minute == minute for each in self.moves)
+
     def with_riders(self) -> list[Move]:
         """Every order that was read, in the order written."""
         riders = [rider for move in self.moves for rider in move.riders.values()]
         if not riders:
             return self.moves
-        return sorted(self.moves + riders, key=lambda move: (move.declaration.secret, move.declaration.id, move.place))
+        return sorted(self.moves + riders, key=lambda move: (move.declaration.position, move.place))
 
     def take(self, declaration: Declaration, readings: Iterable[tuple[Line, Order | Fault]]) -> None:
         """Add one post. Numbering goes on from the post before."""
@@ -120,6 +128,7 @@ class Hand:
                 self._fault(declaration, place, reading)
             else:
                 moves[place] = Move(reading, declaration, place)
+        self._give_way_to([move for move in moves.values() if move.order.keyword.once], declaration)
         for move in moves.values():
             if move.order.keyword.rides:
                 self._attach(move, lines, moves)
@@ -131,6 +140,19 @@ class Hand:
         if move.order.keyword.numbered:
             self.numbered += 1
             move.number = self.numbered
+
+    def _give_way_to(self, later: list[Move], declaration: Declaration) -> None:
+        """Stamps buy no extra blows."""
+        kinds = set(map(_kind, later))
+        if not (old := [x for x in self.moves if _kind(x) in kinds and x.declaration.minute < declaration.minute]):
+            return
+        for move in old:
+            what = f"{move.keyword} on {victim}" if (victim := _kind(move)[1]) else move.keyword
+            then, now = move.declaration.minute, declaration.minute
+            self.replaced.append(f"The {what} at {then:%H:%M} is replaced by the one at {now:%H:%M}. Its prose stays.")
+        kept, self.moves, self.numbered = [move for move in self.moves if move not in old], [], 0
+        for move in kept:
+            self.add(move)
 
     def _attach(self, rider: Move, lines: Mapping[int, Line], moves: Mapping[int, Move]) -> None:
         """A rider belongs to the order above it, or, written first, to the one below."""
@@ -147,3 +169,8 @@ class Hand:
     def _fault(self, declaration: Declaration, place: int, fault: Fault) -> None:
         self.faults.append((declaration, fault))
         self.unread.add((declaration.id, place))
+
+
+def _kind(move: Move) -> tuple[str, str | None]:
+    keyword = move.order.keyword
+    return keyword.once, move.order.target if keyword.target is Target.MUST else None

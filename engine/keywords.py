@@ -33,10 +33,13 @@ class Keyword:
     # The keywords of the orders that this one adds to, as Damage does to Attack.
     rides: tuple[str, ...] = ()
     spellings: tuple[str, ...] = ()
+    # In free time, an order gives way to one with the same word here, and the same victim, at a later minute.
+    once: str = ""
 
     @property
     def aimed(self) -> bool:
         return self.target is not Target.NEVER
 
 
+BLOW, ANSWER = "blow", "answer"
 PASS = Keyword("Pass", Takes.NOTHING, "Pass", bare=True)

@@ -110,7 +110,7 @@ class Resolution:
     effects: list[Effect] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     undertakings: dict[str, Undertaking] = field(default_factory=dict)
-    # The ids of the declarations that were played: a standing order may not be.
+    # The ids of the declarations that were played, in the order in which they are told. A standing order may not be.
     played: list[int] = field(default_factory=list)
     # The declaration and place of each line that looks like an order, and could not be read as one.
     unread: set[tuple[int, int]] = field(default_factory=set)

@@ -15,6 +15,7 @@ from engine.posts import Grammar
 from engine.sheets import BLANK, Effect, Sheet, World
 from engine.slots import Declaration, Figure, Slot
 from engine.targets import Others, Roster, roster_of
+from engine.telling import in_telling_order
 from engine.terms import Term
 
 
@@ -81,6 +82,10 @@ class RuleSet(ABC):
     def play(self, world: World, slot: Slot, hands: dict[str, Hand]) -> Resolution:
         """Settle the hands against each other."""
 
+    def initiative(self, hand: Hand) -> tuple[int, ...]:
+        """Among posts of one moment, the lowest is told first."""
+        return ()
+
     def awaited(self, world: World, slot: Slot) -> list[str]:
         """Who has yet to post before the slot is ready."""
         posted = {declaration.character for declaration in slot.declarations if not declaration.standing}
@@ -98,8 +103,9 @@ class RuleSet(ABC):
         """Resolve a slot as it stands. Whoever has not posted plays their standing order, or does nothing."""
         hands = self.hands(world, slot)
         resolution = self.play(world, slot, hands)
+        resolution.played = in_telling_order(hands, self.initiative)
         for hand in hands.values():
-            resolution.played += [declaration.id for declaration in hand.declarations]
+            resolution.warn(hand.name, hand.replaced)
             resolution.unread |= hand.unread
             resolution.notes += [move.note("passes") for move in hand.all("Pass") if move.order.words]
             resolution.warn(hand.name, [warning for move in hand.with_riders() for warning in move.order.warnings])
@@ -126,13 +132,13 @@ class RuleSet(ABC):
         return hands
 
     def hand(self, sheet: Sheet, figure: Figure, declarations: Sequence[Declaration], cast: Sequence[Figure]) -> Hand:
-        """Read one character's posts, the public one first."""
+        """Read one character's posts, in the order of their stamps."""
         aimed = [line for each in declarations for line in self.grammar.split(each.text).lines if line.keyword.aimed]
         return self._hand(sheet, figure, declarations, roster_of(cast) if aimed else {})
 
     def _hand(self, sheet: Sheet, figure: Figure, declarations: Iterable[Declaration], roster: Roster) -> Hand:
         hand = Hand(figure, sheet)
-        for declaration in sorted(declarations, key=lambda declaration: (declaration.secret, declaration.id)):
+        for declaration in sorted(declarations, key=lambda declaration: declaration.position):
             lines = self.grammar.split(declaration.text).lines[:MOST_ORDERS]
             others = Others(roster, figure.name, declaration.unseen)
             hand.take(declaration, [(line, read_order(line, sheet, others, self.read_pool)) for line in lines])

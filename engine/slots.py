@@ -73,10 +73,25 @@ class Declaration:
     unseen: frozenset[str] = frozenset()
     # By the order's place among the post's order lines, which later changes to the cast cannot shift.
     rulings: Mapping[int, Ruling] = field(default_factory=dict)
+    # In free time its stamp gives its place. In a fixed turn, all posts are of one moment.
+    free: bool = False
 
     @property
     def private(self) -> bool:
         return self.secret and not self.revealed
+
+    @property
+    def moment(self) -> datetime:
+        return self.stamp if self.free and self.stamp else datetime.min
+
+    @property
+    def minute(self) -> datetime:
+        return self.moment.replace(second=0)
+
+    @property
+    def position(self) -> tuple[datetime, bool, int]:
+        """Among one character's posts. In one minute, the public one is first."""
+        return self.minute, self.secret, self.id
 
 
 @dataclass(frozen=True, slots=True)

@@ -108,7 +108,7 @@ class Games:
         slip.token = f"{prompt.digest} {ordinal}" if prompt.digest and slip.kind in PUBLIC else prompt.digest
         slip.unproven = slip.unproven or (prompt.unproven and slip.kind not in (Kind.DRAFT, *PUBLIC))
         slip.thread = prompt.message_id if slip.kind == Kind.ANSWER else ""
-        slip.context = replace(context, cause=prompt.digest) if context.turn or context.items else context
+        slip.context = replace(context, cause=prompt.digest) if context.is_about_anything else context
         if slip.kind in PROMPTED and (prompt.remarks or prompt.left_out):
             slip.letter = queries.with_remarks(slip.letter, prompt.remarks, prompt.left_out)
             self.prompt = prompt._replace(remarks=(), left_out="")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from engine.keywords import PASS, Keyword, Takes, Target
+from engine.keywords import ANSWER, BLOW, PASS, Keyword, Takes, Target
 from engine.mistakes import Misspelt, Mistake
 from engine.names import LONGEST_NAME, complete, find, fold, listed, nearest
 from engine.orders import Aspect, Pool
@@ -17,15 +17,28 @@ ATTRIBUTES = {name: element for element, meaning in ELEMENTS.items() for name in
 GRAMMAR = Grammar(
     [
         Keyword("Action", Takes.POOL, "Action: Water + ASPECT - slip past the guard", numbered=True),
-        Keyword("Attack", Takes.POOL, "Attack: NAME with Fire + ASPECT, exploit THEIRS", Target.MUST, numbered=True),
+        Keyword(
+            "Attack",
+            Takes.POOL,
+            "Attack: NAME with Fire + ASPECT, exploit THEIRS",
+            Target.MUST,
+            numbered=True,
+            once=BLOW,
+        ),
         Keyword("Stakes", Takes.WORDS, "Stakes: he opens the gate", rides=("Attack",), spellings=("Stake",)),
         Keyword(
             "Consequence", Takes.WORDS, "Consequence: Cut Arm", rides=("Attack", "Defend"), spellings=("Consequences",)
         ),
         Keyword(
-            "Defend", Takes.POOL, "Defend: Fire + ASPECT", Target.MAY, numbered=True, spellings=("Defence", "Defense")
+            "Defend",
+            Takes.POOL,
+            "Defend: Fire + ASPECT",
+            Target.MAY,
+            numbered=True,
+            spellings=("Defence", "Defense"),
+            once=ANSWER,
         ),
-        Keyword("Back down", Takes.NOTHING, "Back down", bare=True, may_name=True),
+        Keyword("Back down", Takes.NOTHING, "Back down", bare=True, may_name=True, once=ANSWER),
         Keyword(
             "Raise", Takes.WORDS, "Raise: this is a duel now", bare=True, spellings=("Raise stakes", "Raise the stakes")
         ),

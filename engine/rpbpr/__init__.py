@@ -13,7 +13,7 @@ from engine.outcomes import Preview, Resolution
 from engine.rpbpr import pools
 from engine.rpbpr.grammar import CORE, GRAMMAR, KNOWN, find_trait, read_pool, sheet_spelling
 from engine.rpbpr.house import LEVELS, OUT, RESERVE, HouseRulings
-from engine.rpbpr.round import Round
+from engine.rpbpr.round import Round, initiative
 from engine.rpbpr.tasks import describe_tasks
 from engine.rules import RuleSet
 from engine.sheets import BLANK, POINTS, TRAITS, Change, Effect, Sheet, World, fill, write_numbers
@@ -92,6 +92,9 @@ class Rpbpr(RuleSet):
 
     def preview(self, hand: Hand) -> Preview:
         return pools.preview(hand)
+
+    def initiative(self, hand: Hand) -> tuple[int, ...]:
+        return initiative(hand)
 
     def play(self, world: World, slot: Slot, hands: dict[str, Hand]) -> Resolution:
         return Round(self.house, slot, hands).play()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.keywords import PASS, Keyword, Takes, Target
+from engine.keywords import ANSWER, BLOW, PASS, Keyword, Takes, Target
 from engine.mistakes import Misspelt, Mistake
 from engine.names import complete, find, fold, nearest
 from engine.orders import Pool
@@ -23,7 +23,9 @@ GRAMMAR = Grammar(
     [
         Keyword("Action", Takes.POOL, "Action: Dexterity + Athletics, 2 AP - leap the fence", numbered=True),
         Keyword("Contest", Takes.POOL, "Contest: NAME with Strength + Brawl - pin her", Target.MUST, numbered=True),
-        Keyword("Attack", Takes.POOL, "Attack: NAME with Dexterity + Melee, 1 AP", Target.MUST, numbered=True),
+        Keyword(
+            "Attack", Takes.POOL, "Attack: NAME with Dexterity + Melee, 1 AP", Target.MUST, numbered=True, once=BLOW
+        ),
         Keyword("Damage", Takes.POOL, "Damage: Strength + 2, 1 AP", rides=("Attack",), spellings=("Dmg",)),
         Keyword(
             "Defend",
@@ -32,6 +34,7 @@ GRAMMAR = Grammar(
             Target.MAY,
             numbered=True,
             spellings=("Defence", "Defense"),
+            once=ANSWER,
         ),
         Keyword("Cash", Takes.COUNT, "Cash: 1 Willpower"),
         Keyword("Hold", Takes.WORDS, "Hold: until the thug runs", bare=True),

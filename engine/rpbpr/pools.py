@@ -50,11 +50,11 @@ class Purse:
         return move.order.ap
 
     def pool(self, move: Move) -> Sum:
-        """The dots, split between the numbered orders, plus AP and the storyteller's bonus."""
+        """The dots, split between the numbered orders of one stamp, plus AP and the storyteller's bonus."""
         dots, traits = self.hand.sheet[TRAITS], move.order.pool.traits
         size = sum([dots.get(trait, 0) for trait in traits])
         working = " + ".join([f"{trait} {dots.get(trait, 0)}" for trait in traits])
-        ap, ruling, ways = self.granted[move], move.ruling, self.hand.numbered
+        ap, ruling, ways = self.granted[move], move.ruling, self.hand.sharing(move)
         extras = (f" + {ap} AP" if ap else "") + ruling.bonus_in_words
         if ways > 1:
             size //= ways

@@ -1,4 +1,6 @@
-"""One round: every hand played in the order of initiative, with wounds counting at once."""
+"""One round: every order played by its stamp and then by initiative, with wounds counting at once."""
+
+from datetime import datetime
 
 from engine.hands import Hand, Move
 from engine.names import counted
@@ -18,10 +20,10 @@ _TAKES = {
 }
 
 
-def initiative(hand: Hand) -> tuple[bool, int, int, bool, str]:
+def initiative(hand: Hand) -> tuple[int, ...]:
     dexterity = hand.sheet.trait("Dexterity")
     held = hand.first("Hold") is not None
-    return held, -dexterity - hand.sheet.trait("Wits"), -dexterity, hand.figure.npc, hand.name.casefold()
+    return held, -dexterity - hand.sheet.trait("Wits"), -dexterity, hand.figure.npc
 
 
 class Round:
@@ -29,22 +31,31 @@ class Round:
         self.house, self.slot, self.hands = house, slot, hands
         self.purses = {name: Purse(hand) for name, hand in hands.items()}
         self.wounds = {name: hand.sheet.points("wounds") for name, hand in hands.items()}
+        # The orders whose AP is spent.
+        self.used: dict[str, list[Move]] = {name: [] for name in hands}
         self.resolution = Resolution()
 
     def play(self) -> Resolution:
-        for hand in sorted(self.hands.values(), key=initiative):
-            self._take_turn(hand)
+        last = max((each.moment for each in self.slot.declarations), default=datetime.min)
+        moments = {name: {each.moment for each in hand.declarations} or {last} for name, hand in self.hands.items()}
+        turns = [(moment, hand) for hand in self.hands.values() for moment in moments[hand.name]]
+        for moment, hand in sorted(turns, key=lambda turn: (turn[0], initiative(turn[1]))):
+            wounds = self.wounds[hand.name]
+            self._take_turn(hand, moment)
+            if moment == max(moments[hand.name]):
+                self._finish_turn(hand, wounds)
         return self.resolution
 
-    def _take_turn(self, hand: Hand) -> None:
-        purse, wounds = self.purses[hand.name], self.wounds[hand.name]
-        # The orders whose AP is spent.
-        used: list[Move] = []
-        if hold := hand.first("Hold"):
+    def _take_turn(self, hand: Hand, moment: datetime) -> None:
+        if (hold := hand.first("Hold")) and hold.declaration.moment == moment:
             self._hold(hand, hold)
         for move in hand.all(*_DEEDS):
-            deed = _DEEDS[move.keyword].format(move.order.target)
-            self.resolution.outcomes.append(move.outcome(deed, _TAKES[move.keyword], self._settle(move, used)))
+            if move.declaration.moment == moment:
+                deed, found = _DEEDS[move.keyword].format(move.order.target), self._settle(move, self.used[hand.name])
+                self.resolution.outcomes.append(move.outcome(deed, _TAKES[move.keyword], found))
+
+    def _finish_turn(self, hand: Hand, wounds: int) -> None:
+        purse, used = self.purses[hand.name], self.used[hand.name]
         used += Work(self.slot, purse, self.house.penalty(wounds), self.resolution).play(out=wounds >= OUT)
         self.resolution.effects += purse.pay(used)
         self.resolution.warn(hand.name, purse.warnings)

@@ -12,6 +12,7 @@ from mailbot.letters.wording import spell_time
 from mailbot.play import drafting, slots
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.proposal import Proposal
+from mailbot.play.scene import Scene
 from mailbot.reading.notation import as_typed
 from mailbot.trust import routes
 
@@ -25,16 +26,27 @@ def overview(games: Games, with_actions: bool) -> dict[str, Any]:
 
 def _chronicle(chronicle: Chronicle, with_actions: bool) -> dict[str, Any]:
     scene, cast = chronicle.first_scene, chronicle.cast.characters.values()
+    scenes = [_scene(chronicle, each) for each in chronicle.scenes.values()]
     turns = sorted(chronicle.turns(), key=lambda turn: not turn.retcon)
     return {
         "clock": write_stamp(scene.clock),
         "scene": scene.title,
         "paused": scene.paused is not None,
         "deadline": spell_time(scene.due) if scene.due else None,
-        "awaited": [each.name for each in slots.awaited(chronicle, slots.as_known_to(chronicle, scene, None))],
+        "awaited": scenes[0]["awaited"],
+        "scenes": scenes,
         "characters": {each.name: chronicle.rules.balances(chronicle.sheets[each.id]) for each in cast},
         "actions": _actions(chronicle) if with_actions else [],
         "drafts": [_draft(proposal) for turn in turns if (proposal := drafting.shown(chronicle, turn))],
+    }
+
+
+def _scene(chronicle: Chronicle, scene: Scene) -> dict[str, Any]:
+    return {
+        "title": scene.title,
+        "clock": write_stamp(scene.clock),
+        "characters": [each.name for each in chronicle.cast.in_scene(scene.id) if each.present],
+        "awaited": [each.name for each in slots.awaited(chronicle, slots.as_known_to(chronicle, scene, None))],
     }
 
 
@@ -50,18 +62,28 @@ def _draft(proposal: Proposal) -> dict[str, Any]:
         {"character": x.character, "order": x.number, "score": x.score, "against": x.against, "verdict": x.verdict}
         for x in proposal.resolution.outcomes
     ]
-    return {"slot": write_stamp(proposal.start), "retcon": proposal.published is not None, "outcomes": outcomes}
+    return {
+        "slot": write_stamp(proposal.start),
+        "scene": proposal.record.title,
+        "retcon": proposal.published is not None,
+        "outcomes": outcomes,
+    }
 
 
 def _actions(chronicle: Chronicle) -> list[dict[str, Any]]:
     latest = {
-        (scene.slot_of(action.stamp), chronicle.cast[action.character].name, action.secret): as_typed(action.text)
+        (
+            scene.slot_of(action.stamp),
+            chronicle.cast[action.character].name,
+            action.secret,
+            scene.length or action.id,
+        ): as_typed(action.text)
         for scene in chronicle.scenes.values()
         for action in chronicle.actions_in(scene, scene.clock, datetime.max)
     }
     return [
         {"character": name, "slot": write_stamp(slot), "secret": secret, "text": text}
-        for (slot, name, secret), text in sorted(latest.items(), key=lambda item: item[0][0])
+        for (slot, name, secret, _), text in sorted(latest.items(), key=lambda item: item[0][0])
     ]
 
 

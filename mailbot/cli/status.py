@@ -31,6 +31,9 @@ def status(config_path: Path, as_json: bool) -> None:
             click.echo("  Nobody is awaited.")
         if chronicle["paused"] or chronicle["deadline"]:
             click.echo("  Paused." if chronicle["paused"] else f"  Deadline: {chronicle['deadline']}.")
+        for scene in chronicle["scenes"][1:]:
+            awaited = ", ".join(scene["awaited"]) or "no player"
+            click.echo(f"  Meanwhile, {scene['title']} at {scene['clock']} waits for {awaited}.")
         for way, words in (("list", "Posts"), ("direct", "Private mail")):
             proven = [address for address, ways in chronicle["routes"].items() if ways[way]]
             click.echo(f"  {words} proven by signature: {', '.join(proven) or 'from nobody'}.")

@@ -29,8 +29,11 @@ def approve(call: Call, anyway: bool = False) -> Said:
     if why := _objection(call, turn, proposal, anyway):
         call.drafts_wanted.add(turn.id)
         raise Withheld(why)
+    later = len(turn.deferred)
     publish(call, turn, proposal)
     yield say("published", stamp=proposal.start)
+    if later:
+        yield say("talk_goes_on", count=later)
     if not proposal.published and call.game.go_on():
         yield say("held_mail_follows")
 
@@ -41,8 +44,10 @@ def approve_anyway(call: Call) -> Said:
 
 def publish(call: Call, turn: Turn, proposal: Proposal) -> None:
     call.chronicle.emit(*turn.keep_waiting((), call.taken_up))
+    scene = call.chronicle.scene_at(turn)
     publishing.publish(call.chronicle, turn, proposal, call.person)
-    call.focus, call.unexcused = None, False
+    call.turn_to(scene)
+    call.unexcused = False
 
 
 def _objection(call: Call, turn: Turn, today: Proposal, anyway: bool) -> Phrase | None:
@@ -88,7 +93,7 @@ def announce(call: Call, text: str, line: Line) -> Said:
     call.quoted += story.quoted
     call.chronicle.add_page(PageKind.ANNOUNCEMENT, call.scene, visibility.EVERYONE, story.text)
     call.scene.restart_deadline(call.game.now)
-    call.chronicle.emit(Announced(story.text))
+    call.chronicle.emit(Announced(call.scene.id, story.text))
     yield say("announced", text=story.text)
     if story.left_out:
         yield say("dropped_left_out", text=story.left_out)

@@ -40,6 +40,7 @@ def read_arguments(typed: Mapping[str, str | None], clock: datetime) -> dict[str
         "ratings": read_ratings,
         "verdict": _read_verdict,
         "stamp": lambda text: read_stamp(text, clock),
+        "title": _read_title,
         "heading": lambda text: _read_heading(text, clock),
     }
     return {name: text if text is None else readers.get(name, str)(text) for name, text in typed.items()}
@@ -75,8 +76,12 @@ def _read_heading(line: str, clock: datetime) -> Heading:
         title, stamp, names = line[: at.start()], read_stamp(line[at.end() : end], clock), line[end:].lstrip(": ")
     else:
         (title, _, names), stamp = line.partition(":"), None
-    if not title.strip(' "') or len(title) > _LONGEST_TITLE:
-        raise Refusal("scene_needs_title", most=_LONGEST_TITLE)
     if names[:1].isdigit() and title[-1:].isdigit():
         raise Refusal("scene_needs_date")
-    return Heading(title.strip(' "'), stamp, names.strip())
+    return Heading(_read_title(title), stamp, names.strip())
+
+
+def _read_title(typed: str) -> str:
+    if not typed.strip(' "') or len(typed) > _LONGEST_TITLE:
+        raise Refusal("scene_needs_title", most=_LONGEST_TITLE)
+    return typed.strip(' "')

@@ -4,15 +4,20 @@ from engine import check_name
 from engine.sheets import write_numbers
 from mailbot.commands.call import Call
 from mailbot.commands.command import Said
+from mailbot.letters.wording import word
 from mailbot.play import requests, visibility
 from mailbot.play.actions import RequestKind
 from mailbot.play.cast import among
 from mailbot.play.events import Asked
 from mailbot.play.phrases import Refusal, say
+from mailbot.play.story import PageKind
 
 
 def ask(call: Call, text: str) -> Said:
-    call.chronicle.emit(Asked(call.chronicle.cast.storytellers(), call.person, _said(text)))
+    chronicle, asker = call.chronicle, call.person
+    chronicle.emit(Asked(chronicle.cast.storytellers(), asker, _said(text)))
+    who = word(chronicle.cast.title_of(asker))
+    chronicle.add_page(PageKind.ASKED, chronicle.scene_for(asker), visibility.only(asker), text, who)
     yield say("asked")
 
 

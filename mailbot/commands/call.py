@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from engine.names import LONGEST_NAME
+from engine.names import LONGEST_NAME, fold
 from mailbot.games import Game
 from mailbot.letters.answers import Answer
 from mailbot.letters.slips import Context, TurnRef
@@ -14,10 +14,11 @@ from mailbot.play.actions import Action, ActionState
 from mailbot.play.cast import Character, CharacterId, Person, among, named
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.doubts import Doubt
-from mailbot.play.phrases import Refusal
+from mailbot.play.phrases import Refusal, say
 from mailbot.play.proposal import Proposal
 from mailbot.play.resolving import propose
-from mailbot.play.scene import Scene
+from mailbot.play.scene import UNTITLED, Scene
+from mailbot.play.story import StoryPage
 from mailbot.play.turn import Turn
 
 
@@ -56,6 +57,10 @@ class Call:
     answer: Answer = field(default_factory=Answer)
     # The turn that rulings are about. None is whichever is open.
     focus: TurnRef | None = None
+    # The scene that `in` or `split` has chosen, that of the character whom the line in hand names, and the letter's.
+    chosen_scene: int = 0
+    named_scene: int = 0
+    usual_scene: int = 0
     # The turns that this mail has reopened, and those whose draft it has asked for.
     reopened: set[int] = field(default_factory=set)
     drafts_wanted: set[int] = field(default_factory=set)
@@ -78,6 +83,7 @@ class Call:
         turn = self.origin.context.turn
         # A storyteller who has since been made a player still has the old drafts.
         self.focus = turn if turn and (self.person.storyteller or not turn.retcon) else None
+        self.usual_scene = self.origin.context.scene
 
     @property
     def chronicle(self) -> Chronicle:
@@ -90,38 +96,74 @@ class Call:
         raise Refusal("no_longer_here")
 
     @property
+    def meant_scene(self) -> Scene | None:
+        chronicle, scenes = self.chronicle, self.chronicle.scenes
+        if turn := chronicle.turn(self.focus.id or 0) if self.focus else None:
+            return chronicle.scene_at(turn)
+        likely = (self.usual_scene, self.named_scene) if self.focus else (self.named_scene, self.usual_scene)
+        if scene := next((scenes[id] for id in (self.chosen_scene, *likely) if id in scenes), None):
+            return scene
+        return None if self.person.storyteller and len(scenes) > 1 else chronicle.scene_for(self.person)
+
+    @property
     def scene(self) -> Scene:
-        turn = self.live_turn if self.focus else None
-        return self.chronicle.scene_at(turn) if turn else self.chronicle.scene_for(self.person)
+        if scene := self.meant_scene:
+            return scene
+        raise Refusal("which_scene", choices=[say("in_scene", title=x.name) for x in self.chronicle.scenes.values()])
+
+    def turn_to(self, scene: Scene, chosen: bool = False) -> None:
+        """The lines below are about its open turn."""
+        self.focus, self.usual_scene = None, scene.id
+        self.chosen_scene = scene.id if chosen or self.chosen_scene else 0
 
     # The turn
 
     @property
     def live_turn(self) -> Turn | None:
-        return live_turn(self.chronicle, self.person, self.focus)
+        return live_turn(self.chronicle, self.meant_scene, self.focus)
 
     @property
     def turn(self) -> Turn:
         """A reply to a letter acts on that letter's turn, or not at all."""
         if (turn := self.live_turn) or not self.focus:
             return turn or self.scene.turn
+        clock = (self.meant_scene or self.chronicle.first_scene).clock
         if self.later_turn:
-            raise Refusal("turn_is_not_open_yet", stamp=self.focus.start, clock=self.scene.clock)
+            raise Refusal("turn_is_not_open_yet", stamp=self.focus.start, clock=clock)
         if self.focus.retcon:
             raise Refusal("retcon_is_over", stamp=self.focus.start)
         if self.person.storyteller:
-            raise Refusal("turn_is_over", stamp=self.focus.start, clock=self.scene.clock)
-        raise Refusal("your_turn_is_over", stamp=self.focus.start, clock=self.scene.clock)
+            raise Refusal("turn_is_over", stamp=self.focus.start, clock=clock)
+        raise Refusal("your_turn_is_over", stamp=self.focus.start, clock=clock)
 
     @property
     def later_turn(self) -> datetime | None:
         """The start of the turn in focus, if it is still to come."""
-        focus, scene = self.focus, self.scene
-        later = focus is not None and focus.id is None and focus.start >= scene.bound_of(scene.clock)
-        return scene.slot_of(focus.start) if focus and later else None
+        focus, scene = self.focus, self.meant_scene
+        if focus and scene and focus.id is None and focus.start >= scene.bound_of(scene.clock):
+            return scene.slot_of(focus.start)
+        return None
 
-    def reopen(self, stamp: datetime, focus: bool = True) -> Turn:
-        turn = retcons.reopen(self.chronicle, stamp)
+    def resolved_turn(self, stamp: datetime, title: str | None) -> StoryPage:
+        """Several scenes may have had a turn at one time."""
+        chronicle, scene = self.chronicle, self.meant_scene
+        pages = chronicle.turns_at(stamp)
+        if title:
+            pages = [page for page in pages if fold(title) in fold(page.record.title or UNTITLED)]
+        elif scene and (len(pages) > 1 or self.chosen_scene):
+            own = [page for page in pages if page.setup.surroundings == scene.surroundings]
+            sure = self.chosen_scene or (len(chronicle.scenes) > 1 and own)
+            pages = own or [page for page in pages if page.scene not in chronicle.scenes] if sure else pages
+        if len(pages) > 1:
+            choices = [say("retcon_in", stamp=stamp, title=page.record.title or UNTITLED) for page in pages]
+            raise Refusal("which_turn", stamp=stamp, choices=choices)
+        if not pages:
+            last = next(chronicle.archive.pages.turns_before(chronicle.id, stamp), None)
+            raise Refusal("no_such_turn", stamp=stamp, guess=last and say("last_turn_before", stamp=last.start))
+        return pages[0]
+
+    def reopen(self, page: StoryPage, focus: bool = True) -> Turn:
+        turn = retcons.reopen(self.chronicle, page)
         if turn.id not in self.before:
             self.before = self.before | {turn.id: propose(self.chronicle, turn)}
             self.reopened.add(turn.id)
@@ -169,6 +211,17 @@ class Call:
             return self.chronicle.cast.only_character(self.person)
         return named(typed, self.cast if cast is None else cast, self.person)
 
+    def actor(self, typed: str | None) -> Character:
+        """Someone in the turn in focus."""
+        others = [each for each in self.cast if typed and not among(typed, self.turn_cast)]
+        character, turn = self.character(typed, [*self.turn_cast, *others]), self.live_turn
+        if turn and turn.retcon:
+            if character not in self.turn_cast:
+                raise Refusal("was_in_another_scene", name=character.name)
+        elif (scene := self.chronicle.scene_of(character)) is not self.scene:
+            raise Refusal("is_in_another_scene", name=character.name, title=scene.name)
+        return character
+
     def characters(self, typed: str) -> list[Character]:
         """Read `Oda, Pim and Salt and Iron`."""
         cast, names = self.cast, list[str]()
@@ -177,11 +230,14 @@ class Call:
         return [named(name, cast, self.person) for name in names]
 
 
-def live_turn(chronicle: Chronicle, person: Person, meant: TurnRef | None) -> Turn | None:
+def live_turn(chronicle: Chronicle, scene: Scene | None, meant: TurnRef | None) -> Turn | None:
     if meant and meant.id is not None:
         return chronicle.turn(meant.id)
-    scene = chronicle.scene_for(person)
-    return scene.turn if meant is None or scene.clock <= meant.start < scene.bound_of(scene.clock) else None
+    return scene.turn if scene and (meant is None or scene.clock <= meant.start < scene.bound_of(scene.clock)) else None
+
+
+def turn_of_letter(chronicle: Chronicle, person: Person, context: Context) -> Turn | None:
+    return live_turn(chronicle, chronicle.scenes.get(context.scene) or chronicle.scene_for(person), context.turn)
 
 
 def split_name(typed: str, cast: list[Character]) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from mailbot.play import casting
 from mailbot.play.cast import Character
 from mailbot.play.events import Notice
 from mailbot.play.phrases import Refusal, say
+from mailbot.play.scene import Scene
 from mailbot.play.slots import Lineup
 from mailbot.reading import is_list_made
 from mailbot.trust import holding
@@ -22,7 +23,7 @@ def set_sheet(call: Call, name_and_rest: str, number: int) -> Said:
         raise Refusal("set_what", name=character.name, number=number)
     sheet = chronicle.sheets[character.id]
     effect = chronicle.rules.amend(character.name, sheet, what.rstrip(":"), number)
-    chronicle.ledger.enter("set", Lineup([character], call.scene.surroundings).for_ledger([effect]))
+    chronicle.ledger.enter("set", Lineup([character], chronicle.scene_of(character).surroundings).for_ledger([effect]))
     if effect.change is Change.DROP:
         yield say("rating_dropped", name=character.name, what=effect.name)
     elif (was := sheet[effect.section].get(effect.name)) is None:
@@ -35,7 +36,7 @@ def set_sheet(call: Call, name_and_rest: str, number: int) -> Said:
 
 def add(call: Call, newcomer: str, address: str | None, ratings: dict[str, int]) -> Said:
     chronicle, player = call.chronicle, address and _personal(call, address)
-    character = enrol(call, newcomer, ratings)
+    character = enrol(call, call.scene, newcomer, ratings)
     call.answer.cards.append(pages.sheet_card(chronicle.rules, character.name, chronicle.sheets[character.id]))
     if player:
         character.npc = False
@@ -45,9 +46,9 @@ def add(call: Call, newcomer: str, address: str | None, ratings: dict[str, int])
         yield say("npc_added", name=character.name)
 
 
-def enrol(call: Call, name: str, ratings: dict[str, int]) -> Character:
+def enrol(call: Call, scene: Scene, name: str, ratings: dict[str, int]) -> Character:
     """One who is added during a retcon was there at the time."""
-    character = casting.add(call.chronicle, call.scene, name, *call.chronicle.rules.sort_ratings(ratings))
+    character = casting.add(call.chronicle, scene, name, *call.chronicle.rules.sort_ratings(ratings))
     call.added.append(character.id)
     if (turn := call.live_turn) and turn.retcon and character in call.turn_cast:
         turn.bring_in(character)

@@ -13,6 +13,7 @@ from mailbot.commands import (
     pacing,
     past,
     playing,
+    remembering,
     reposting,
     rulings,
     secrets,
@@ -35,7 +36,7 @@ def _name(group: str = "name") -> str:
     return rf"(?P<{group}>[^:]{{1,130}}?)"
 
 
-_NAME, _ORDER = _name(), _name("order")
+_NAME, _ORDER, _PLACE = _name(), _name("order"), _name("place")
 _NUMBER = r"(?::? ?= ?|:? (?:to )?)(?P<number>\d{1,6})"
 _TEXT, _RATINGS = r" ?: ?(?P<text>.*)", r" ?: ?(?P<ratings>.*)"
 _ADDRESS = r"(?P<address>[^\s:]+@\S+?)"
@@ -62,6 +63,16 @@ CHAPTERS = {
         Command("sheet [NAME]", rf"sheets?(?::? {_NAME})?", ANYONE, looking.sheet, READS),
         Command("history [STAMP]", rf"history(?::? {_STAMP})?", ANYONE, looking.history, READS),
     ),
+    "memory": (
+        Command("recap", r"recap", ANYONE, remembering.recap, READS),
+        Command("search WORDS", r"search:? (?:for )?(?P<words>.{1,200})", ANYONE, remembering.search, READS | LOOSE),
+        Command("cast", r"cast", ANYONE, remembering.cast, READS),
+        Command("book", r"book", ANYONE, remembering.book, READS),
+        Command("note TOPIC: TEXT", rf"notes? (?:on |about )?{_name('topic')}{_TEXT}", ANYONE, remembering.note,
+                PARAGRAPH),
+        Command("notes [TOPIC]", rf"notes(?::? (?:on |about )?{_name('topic')})?", ANYONE, remembering.notes, READS),
+        Command("lore TOPIC: TEXT", rf"lore {_name('entry')}{_TEXT}", TELLERS, remembering.lore, PARAGRAPH),
+    ),
     "playing": (
         Command("confirm", rf"confirm(?:ed)?(?: {_NAME})?", ANYONE, confirming.confirm, REPLIES | PROTECTS | FOR_TURN),
         Command("not me", r"not ?me(?: (?P<number>\d{1,3}))?", ANYONE, confirming.not_me, REPLIES | PROTECTS),
@@ -70,8 +81,11 @@ CHAPTERS = {
         Command("revoke", r"revoke(?: (?:all|my)?(?: ?keys)?)?", ANYONE, confirming.revoke, PROTECTS),
         Command("signature[: TEXT]", rf"signature(?:{_TEXT})?", ANYONE, signatures.signature,
                 FOR_TURN | PROSE | VERBATIM),
-        Command("withdraw [NAME] [secret]", rf"withdraw(?::? {_NAME})??(?: (?P<which>secret|public))?", ANYONE,
-                playing.withdraw, PROTECTS | RULING),
+        Command("withdraw [NAME] [STAMP] [secret]",
+                rf"withdraw(?::? {_NAME})??(?: (?:at )?(?P<when>\d+[-/.:]\d[^\n]{{0,40}}?))?"
+                r"(?: (?P<which>secret|public))?",
+                ANYONE, playing.withdraw, PROTECTS | RULING),
+        Command("keep both", r"keep both", ANYONE, playing.keep_both, REPLIES | PROTECTS),
         Command("standing [NAME]: ORDER", rf"standing(?: orders?)?(?: (?:for )?{_NAME})?{_TEXT}", ANYONE,
                 playing.standing, RULING | PARAGRAPH | ORDERS),
         Command("away [DURATION]", rf"away(?::? (?:for )?(?P<span>{_SPAN}))?", ANYONE, playing.away),
@@ -129,6 +143,12 @@ CHAPTERS = {
         Command("scene ap 3", rf"scene ap{_NUMBER}", TELLERS, pacing.scene_ap, RULING),
         Command("scene TITLE [at STAMP][: NAME, NAME]", r"scene:? (?!(?:ap|aspect)\b)(?P<heading>.+)", TELLERS,
                 pacing.scene, MOVES | LOOSE),
+        Command("split TITLE: NAME, NAME", r"split:? (?P<title>[^:]{1,200}?) ?: ?(?P<names>.*)", TELLERS, pacing.split,
+                MOVES),
+        Command("in TITLE", rf"in:? {_PLACE}:?", TELLERS, pacing.turn_to, LOOSE),
+        Command("move NAME to TITLE", rf"move {_name('names')} (?:in)?to {_PLACE}", TELLERS, pacing.move, MOVES),
+        Command("merge TITLE into TITLE", rf"merge {_name('origin')} (?:into|with) {_PLACE}", TELLERS, pacing.merge,
+                MOVES),
         Command("turn 5s", rf"turn:? (?P<length>free|{_SPAN})", TELLERS, pacing.turn),
         Command("next STAMP", rf"next:? {_STAMP}", TELLERS, pacing.next_turn, MOVES),
         Command("pause", r"pause", TELLERS, pacing.pause),
@@ -138,7 +158,8 @@ CHAPTERS = {
     "secrets": (
         Command("tell NAME: TEXT", rf"tell {_name('addressee')}{_TEXT}", TELLERS, secrets.tell, PARAGRAPH | PICTURES),
         Command("reveal NAME", rf"reveal:? {_NAME}", TELLERS, secrets.reveal, FOR_TURN),
-        Command("retcon STAMP", rf"retcon:? {_STAMP}", TELLERS, past.retcon, RULING | JARGON),
+        Command("retcon STAMP", rf"retcon:? {_STAMP}(?: (?:-|in) (?P<of_scene>\D.*))?", TELLERS, past.retcon,
+                RULING | JARGON),
         Command("admit NAME", rf"admit:? {_NAME}", TELLERS, past.admit, RULING),
         Command("allow 3", r"allow (?:request )?#?(?P<number>\d{1,9})", TELLERS, past.allow, RULING),
         Command("deny 3", r"deny (?:request )?#?(?P<number>\d{1,9})", TELLERS, past.deny),

@@ -7,7 +7,7 @@ from mailbot.commands.call import Call
 from mailbot.commands.command import Said
 from mailbot.letters import receipts
 from mailbot.letters.slips import Item, ItemKind
-from mailbot.play import posting, requests, visibility
+from mailbot.play import posting, requests, slots, visibility
 from mailbot.play.actions import Action, ActionState, Proof
 from mailbot.play.cast import CharacterId
 from mailbot.play.events import Notice
@@ -158,7 +158,10 @@ def _accept_story(call: Call, post: HeldPost) -> Said:
     if not call.person.storyteller:
         raise Refusal("storytellers_only")
     story = Narration(post.text, proof=Proof.KEY, by_hand=post.stamp, mail=post.mail)
-    turn = holding.narrate_by_hand(call.chronicle, call.person, story)
+    then = call.chronicle.turn(post.turn)
+    turn = holding.narrate_by_hand(
+        call.chronicle, call.person, call.chronicle.scene_at(then) if then else call.scene, story
+    )
     call.drafts_wanted.add(turn.id)
     yield say("story_proposed", stamp=turn.start)
 
@@ -170,6 +173,7 @@ def _accept_action(call: Call, post: HeldPost, choice: str | None) -> Said:
     # What has been on the list cannot be made secret.
     secret = post.secret and secret is not False
     action = posting.compose(chronicle, call.person, character, post.text, Proof.KEY, post.mail, post.stamp, secret)
+    action.stamp = post.stamp or slots.fresh_stamp(chronicle, chronicle.scene_of(character))
     from_this_turn = not post.stamp and post.turn == chronicle.scene_of(character).turn.id
     if not (post.stamp or from_this_turn):
         raise Refusal("held_for_a_turn_that_is_over", clock=action.stamp)
@@ -188,8 +192,9 @@ def _move_to_open_turn(call: Call, late: Action) -> Said:
     character = call.character(chronicle.cast[late.character].name)
     chronicle.archive.actions.change(late, state=ActionState.WITHDRAWN)
     requests.close(chronicle, lambda request: request.action == late.id)
+    stamp = slots.fresh_stamp(chronicle, chronicle.scene_of(character))
     return _declare(
-        call, posting.compose(chronicle, call.person, character, late.text, Proof.KEY, late.mail, None, late.secret)
+        call, posting.compose(chronicle, call.person, character, late.text, Proof.KEY, late.mail, stamp, late.secret)
     )
 
 
@@ -202,7 +207,14 @@ def _with_its_ending(call: Call, action: Action) -> Said:
     ):
         text, character = with_pictures(mail.uncut, mentions_in(action.text)), call.chronicle.cast[action.character]
         whole = posting.compose(
-            call.chronicle, call.person, character, text, Proof(action.proof), action.mail, action.stamp, action.secret
+            call.chronicle,
+            call.person,
+            character,
+            text,
+            Proof(action.proof),
+            action.mail,
+            action.moved_from or action.stamp,
+            action.secret,
         )
         yield say("put_back")
         yield from _declare(call, whole)

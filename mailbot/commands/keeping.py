@@ -8,7 +8,7 @@ from msgspec.structs import replace as amend
 
 from engine.names import fold
 from mailbot.commands import approval, confirming, picturing, secrets, signatures
-from mailbot.commands.call import Origin, live_turn
+from mailbot.commands.call import Origin, turn_of_letter
 from mailbot.commands.command import Trait
 from mailbot.commands.script import read_script
 from mailbot.commands.steps import Step, read_step, starts_like_command
@@ -38,8 +38,10 @@ class Mail(NamedTuple):
 def keep(game: Game, mail: Mail, reason: KeptFor, previewed: str = "") -> Item:
     chronicle, origin, context = game.chronicle, mail.origin, mail.origin.context
     person = chronicle.cast.people[origin.person]
-    turn = live_turn(chronicle, person, context.turn) or chronicle.scene_for(person).turn
-    if context.turn is None:  # When it runs, it is for this turn and these actions, or for none.
+    turn = turn_of_letter(chronicle, person, context) or chronicle.scene_for(person).turn
+    if (
+        context.turn is None and len(chronicle.scenes) == 1
+    ):  # When it runs, it is for this turn and these actions, or for none.
         context = amend(context_of(propose(chronicle, turn)), items=context.items, own_words="")
     kept = KeptMail(0, game.id, person.id, origin.mail, reason, mail.lines, context, turn.id, person.changes, game.now)
     kept.previewed = previewed or origin.previewed

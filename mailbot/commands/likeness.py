@@ -39,7 +39,7 @@ def likeness(before: str, line: str, cast: list[Character]) -> Likeness:
     typed = undecorated(line)
     if typed[:1] in "\"'":
         return Likeness.PROSE
-    fits = fitting(typed)
+    fits = _fitting(typed)
     if any(_is_certain(command, found, before, typed, cast) for command, found in fits):
         return Likeness.CERTAIN
     if (addressed := _ADDRESSED.match(typed)) and among(addressed["name"], cast):
@@ -56,7 +56,7 @@ def command_in_story(text: str, cast: list[Character]) -> int | None:
     at, lines = 0, text.split("\n")
     for before, line, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         typed = undecorated(line[:_LONGEST_LINE])
-        for command, found in fitting(typed) if typed[:1] not in "\"'" else ():
+        for command, found in _fitting(typed) if typed[:1] not in "\"'" else ():
             if Trait.PROSE in command.traits or (Trait.LOOSE in command.traits and wrapped(line, following)):
                 continue
             in_sentence = mid_sentence(before, line) or wrapped(line, following)
@@ -64,6 +64,18 @@ def command_in_story(text: str, cast: list[Character]) -> int | None:
                 return at
         at += len(line) + 1
     return None
+
+
+def _fitting(typed: str) -> list[tuple[Command, re.Match[str]]]:
+    """`In the dark,` and `Search the docks` have the form of commands, and are far likelier to be story."""
+
+    def is_story(found: re.Match[str]) -> bool:
+        arguments = found.groupdict()
+        if place := arguments.get("place"):
+            return len(arguments) == 1 and (typed[-1] in ".,;!?" or len(place.split()) > 4 or place.islower())
+        return "words" in arguments and (typed[0].isupper() or not typed[-1].isalnum())
+
+    return [(command, found) for command, found in fitting(typed) if not is_story(found)]
 
 
 def _is_likely(found: re.Match[str], typed: str, cast: list[Character]) -> bool:
@@ -99,6 +111,8 @@ def _names_someone(arguments: dict[str, str], cast: list[Character]) -> bool | N
     match arguments:
         case {"addressee": name}:  # Whatever the name, unless it is "Tell me: ...", this must not reach the list.
             return name.lower() not in _PRONOUNS and (" " not in name or nearest_among(name, cast) is not None)
+        case {"names": names}:
+            return nearest_among(re.split(r",| and ", names)[0], cast) is not None
         case {"order": label}:
             known = nearest_among(re.sub(r"/ ?\d+", "", label), cast) is not None
             return known and arguments.get("verdict", "draw").lower() in VERDICTS

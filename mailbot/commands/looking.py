@@ -6,6 +6,7 @@ from mailbot.commands.call import Call
 from mailbot.commands.command import Said
 from mailbot.letters import pages, status, subjects
 from mailbot.play.phrases import Refusal, say
+from mailbot.play.story import STORY
 from mailbot.trust import routes
 
 _RECENT_PAGES = 3
@@ -15,10 +16,13 @@ _PAGES_SEARCHED = 30
 
 def show_status(call: Call) -> Said:
     chronicle, mail, person = call.chronicle, call.game.mail, call.person
-    call.answer.cards += status.status(chronicle, mail, call.scene, person)
+    first = chronicle.first_scene if person.storyteller else chronicle.scene_for(person)
+    for scene in sorted(chronicle.scenes.values(), key=lambda each: each is not first):
+        call.answer.cards += status.status(chronicle, mail, scene, person)
     call.answer.cards.append(status.proven(_routes(call)))
     call.answer.buttons += subjects.action_buttons(chronicle, mail, chronicle.cast.played_by(person))
-    yield say("open_turn_is", clock=call.scene.clock)
+    meant = call.meant_scene
+    yield say("open_turn_is", clock=meant.clock) if meant else say("scenes_are_live", count=len(chronicle.scenes))
 
 
 def _routes(call: Call) -> dict[str, tuple[bool, bool]]:
@@ -43,12 +47,13 @@ def sheet(call: Call, name: str | None) -> Said:
 def history(call: Call, stamp: datetime | None) -> Said:
     chronicle = call.chronicle
     if stamp is None:
-        latest = chronicle.archive.pages.latest(chronicle.id, _PAGES_SEARCHED)
+        latest = chronicle.archive.pages.latest(chronicle.id, _PAGES_SEARCHED, STORY)
         shown = list(pages.readable(latest, call.person))[-_RECENT_PAGES:]
-        call.answer.cards += map(pages.page_card, shown)
+        call.answer.cards += pages.page_cards(shown)
         yield say("newest_is_last") if shown else say("nothing_resolved")
-    elif page := chronicle.turn_at(stamp):
-        call.answer.cards += map(pages.page_card, pages.readable([page], call.person))
+    elif turns := chronicle.turns_at(stamp):
+        call.answer.cards += pages.page_cards(pages.readable(turns, call.person))
         yield say("here_it_is")
     else:
-        raise Refusal("no_such_turn", stamp=stamp, guess=say("open_turn_is", clock=call.scene.clock))
+        scene = call.meant_scene
+        raise Refusal("no_such_turn", stamp=stamp, guess=scene and say("open_turn_is", clock=scene.clock))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace as amend
 
 from mailbot.commands import keeping, picturing, previews
-from mailbot.commands.call import Origin, live_turn
+from mailbot.commands.call import Origin, turn_of_letter
 from mailbot.commands.command import Trait
 from mailbot.commands.keeping import Mail
 from mailbot.commands.running import Run
@@ -98,7 +98,9 @@ def _done(run: Run) -> Reply:
     # A reply to the answer carries on with the same retcon.
     retcon = call.focus if call.focus and call.focus.retcon and call.chronicle.turn(call.focus.id or 0) else None
     items = tuple(Item(ItemKind.ACTION, id) for id in call.described)
-    return Reply(call.answer, Context(retcon, items=items, revealing=bool(call.answer.cards)), None, call.confirmed)
+    scene = call.chosen_scene or call.usual_scene if len(call.chronicle.scenes) > 1 else 0
+    context = Context(retcon, items=items, revealing=bool(call.answer.cards), scene=scene)
+    return Reply(call.answer, context, None, call.confirmed)
 
 
 def _held_back(
@@ -148,8 +150,8 @@ def _refused(run: Run, replied_to: Context, *kept: Item) -> Reply:
     earlier = keeping.described(call.game, replied_to, KeptFor.MENDING) if kept else None
     items = [item for item in replied_to.items if not earlier or item != Item(ItemKind.KEPT_MAIL, earlier.id)]
     # If that letter's turn is over, the refusal has said that a reply to it is about the open one.
-    over = not live_turn(call.chronicle, call.person, replied_to.turn) and not call.later_turn
+    over = not turn_of_letter(call.chronicle, call.person, replied_to) and not call.later_turn
     words = "\n".join([replied_to.own_words, *(line.text for line in run.lines)]) if answer.cards else ""
-    context = Context() if over else replied_to
+    context = Context(scene=replied_to.scene) if over else replied_to
     context = amend(context, items=(*items, *kept), own_words=words, revealing=bool(answer.cards))
     return Reply(answer, context, None, call.confirmed)

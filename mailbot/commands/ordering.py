@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.names import fold
-from mailbot.commands import approval, past, playing
+from mailbot.commands import approval, pacing, past, playing
 from mailbot.commands.command import Trait
 from mailbot.commands.steps import Step
 from mailbot.play.cast import Character, among
@@ -35,8 +35,8 @@ def _without_repeated_questions(steps: list[Step], part_of: dict[int, int]) -> l
 
 
 def _sections(steps: list[Step]) -> Iterator[list[Step]]:
-    """Each `retcon` turns to another turn, and an approval is of the one that it stands under."""
-    starts = [at for at, step in enumerate(steps) if step.calls(past.retcon)]
+    """Each `retcon` or `in` turns to another turn, and an approval is of the one that it stands under."""
+    starts = [at for at, step in enumerate(steps) if step.calls(past.retcon, pacing.turn_to)]
     return (steps[start:end] for start, end in zip([0, *starts], [*starts, len(steps)], strict=True))
 
 

@@ -13,8 +13,8 @@ from mailbot.play.phrases import Refusal, say
 from mailbot.play.story import PageKind
 
 
-def retcon(call: Call, stamp: datetime) -> Said:
-    yield say("reopened", stamp=call.reopen(stamp).start)
+def retcon(call: Call, stamp: datetime, of_scene: str | None) -> Said:
+    yield say("reopened", stamp=call.reopen(call.resolved_turn(stamp, of_scene)).start)
 
 
 def admit(call: Call, name: str) -> Said:
@@ -27,20 +27,21 @@ def admit(call: Call, name: str) -> Said:
     late = late_between(page.start, page.end) if page else late_between(datetime.min, datetime.max)
     if not late:
         raise Refusal("nothing_late_in_that_turn" if page else "nothing_late", name=character.name)
-    # The newest public one and the newest secret one, of the turn that the newest of all is for.
+    # The newest in each slot, of the turn that the newest of all is for.
     stamp = late[-1][1].stamp
-    page = chronicle.turn_at(stamp)
+    page = chronicle.turn_at(stamp, character.id)
     span = (page.start, page.end) if page else (stamp, stamp + timedelta(seconds=1))
-    for request, action in {action.secret: (request, action) for request, action in late_between(*span)}.values():
+    free = page is not None and page.setup.free
+    for request, action in {(it.secret, free and it.minute): (each, it) for each, it in late_between(*span)}.values():
         yield from _let_in(call, request, action)
 
 
 def _let_in(call: Call, request: Request, action: Action) -> Said:
     chronicle = call.chronicle
     call.entered.add(action.id)
-    if chronicle.turn_at(action.stamp):
+    if page := chronicle.turn_at(action.stamp, action.character):
         # The rest of a reply to another turn's draft is still about that turn.
-        turn = call.reopen(action.stamp, focus=not (call.origin.context.digest and call.live_turn))
+        turn = call.reopen(page, focus=not (call.origin.context.digest and call.live_turn))
         report_replaced(call, turn, retcons.put_in(chronicle, turn, action))
         yield say("part_of_retcon", name=chronicle.cast[action.character].name, stamp=turn.start)
     else:  # It changes an answered attack, or its own turn was skipped and there is nothing to retcon.
@@ -59,7 +60,9 @@ def allow(call: Call, number: int) -> Said:
         return
     requests.answer(chronicle, request, allowed=True)
     if request.npc:
-        casting.hand_over(chronicle, npc := enrol(call, request.npc, read_ratings(request.text)), asker)
+        casting.hand_over(
+            chronicle, npc := enrol(call, chronicle.scene_for(asker), request.npc, read_ratings(request.text)), asker
+        )
         yield say("players_npc_added", name=npc.name, who=chronicle.cast.title_of(asker))
     else:
         chronicle.add_page(PageKind.FACT, chronicle.scene_for(asker), visibility.only(asker), request.text)

@@ -1,16 +1,18 @@
 """Acting by command: withdrawing, standing orders, absence, and a storyteller's `as`."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
+from engine.gametime import STAMP, read_stamp
 from engine.lines import MOST_ORDERS
 from engine.names import fold
 from mailbot.commands.approval import is_none
 from mailbot.commands.call import Call
 from mailbot.commands.command import Said
 from mailbot.commands.vetting import find_quotes
-from mailbot.letters import receipts, subjects
+from mailbot.letters import recall, receipts, subjects
+from mailbot.letters.slips import ItemKind
 from mailbot.letters.views import Card
-from mailbot.play import posting, retcons, slots
+from mailbot.play import posting, retcons, slots, visibility
 from mailbot.play.actions import Action, ActionState, Proof
 from mailbot.play.cast import Character
 from mailbot.play.events import Dropped, Notice
@@ -21,9 +23,16 @@ from mailbot.play.turn import Turn
 _NEVER = 1e11
 
 
-def withdraw(call: Call, name: str | None, which: str | None) -> Said:
-    chronicle, character = call.chronicle, call.character(name, call.turn_cast)
+def withdraw(call: Call, name: str | None, when: str | None, which: str | None) -> Said:
+    chronicle, character = call.chronicle, call.actor(name)
     found = [each for each in call.actions_of(character) if not which or each.secret == (which.lower() == "secret")]
+    if when:
+        found = _at(call, found, when)
+        # A secret one of the same minute goes only if it is asked for, or is the only one.
+        found = [each for each in found if not each.secret] or found
+    elif not call.scene.length and (own := call.origin.context.ids(ItemKind.ACTION)):
+        minutes = {each.minute for each in chronicle.archive.actions.each(own)}
+        found = [each for each in found if each.minute in minutes] or found * (len({x.minute for x in found}) == 1)
     if not found:
         raise Refusal("nothing_to_withdraw", name=character.name, stamp=call.later_turn or call.turn.start)
     call.check_unchanged(found)
@@ -42,13 +51,43 @@ def withdraw(call: Call, name: str | None, which: str | None) -> Said:
     yield say("withdrawn", actions=what)
 
 
+def _at(call: Call, actions: list[Action], when: str) -> list[Action]:
+    """A time alone is enough."""
+    clock = call.scene.clock
+    if STAMP.fullmatch(when):
+        minute = read_stamp(when, clock).replace(second=0)
+        return [each for each in actions if each.minute == minute]
+    time = read_stamp(f"{clock:%m/%d/%y} {when}", clock).time().replace(second=0)
+    return [each for each in actions if each.minute.time() == time]
+
+
+def keep_both(call: Call) -> Said:
+    chronicle = call.chronicle
+    actions, kept = chronicle.archive.actions, False
+    for action in actions.each(call.origin.context.ids(ItemKind.ACTION)):
+        scene = posting.scene_of(chronicle, action)
+        if action.replaces and scene.length:
+            raise Refusal("one_post_a_turn")
+        stands = action.state == ActionState.STANDS and visibility.sees_sheet(
+            call.person, chronicle.cast[action.character]
+        )
+        if stands and action.replaces and actions.get(action.replaces).state == ActionState.REPLACED:
+            posting.keep_both(chronicle, call.person, action)
+            call.answer.cards.append(receipts.describe(chronicle, action, call.person))
+            call.described.append(action.id)
+            kept = True
+            yield say("both_are_kept", stamp=action.stamp)
+    if not kept:
+        raise Refusal("nothing_to_keep")
+
+
 def standing(call: Call, name: str | None, text: str) -> Said:
     chronicle, character = call.chronicle, call.character(name)
     if is_none(text):
         character.standing = None
         yield say("no_standing_order", name=character.name)
     else:
-        action = _compose(call, call.scene.turn, character, text)
+        action = _compose(call, chronicle.scene_of(character).turn, character, text)
         if faults := slots.hand_of(chronicle, [action]).faults:
             raise Refusal(
                 "standing_not_read", cause=faults[0][1].cause, name=character.name, line=faults[0][1].corrected
@@ -64,28 +103,50 @@ def standing(call: Call, name: str | None, text: str) -> Said:
 
 
 def act_as(call: Call, actor: str, text: str) -> Said:
-    chronicle, turn, character = call.chronicle, call.turn, call.character(actor, call.turn_cast)
-    action, lineup = _compose(call, turn, character, text), None
-    call.check_unchanged(earlier := [each for each in call.actions_of(character) if not each.secret])
+    chronicle, turn, character = call.chronicle, call.turn, call.actor(actor)
+    action, lineup, free = _compose(call, turn, character, text), None, retcons.is_free(chronicle, turn)
+    own = sorted((each for each in call.actions_of(character) if not each.secret), key=lambda each: each.minute)
+    call.check_unchanged(own)
+    action.stamp = turn.start
+    if free and own and (turn.retcon or not character.npc):  # It corrects what was posted.
+        action.stamp, action.moved_from = own[-1].stamp, own[-1].moved_from
+    elif free:  # It answers what has been said.
+        action.stamp = _latest_stamp(call, turn, own)
+    earlier = [each for each in own if retcons.same_slot(each, action, free)]
     split = chronicle.rules.grammar.split
     if earlier and not split(text).prose and (prose := split(earlier[-1].text).prose):
         action.text = f"{prose}\n\n{text}"
         yield say("prose_is_kept")
     if turn.retcon:
-        action.stamp = turn.start
         report_replaced(call, turn, retcons.put_in(chronicle, turn, action), action.text)
         for each in call.turn_cast:  # Its target may have joined since, too.
             if any(fold(name) in fold(text) for name in each.names):
                 turn.bring_in(each)
-        lineup = slots.Lineup(turn.past.cast, call.scene.surroundings)
+        lineup = slots.Lineup(turn.past.cast, call.scene.surroundings, free=free)
     else:
         report_replaced(call, turn, posting.enter(chronicle, action), action.text)
     call.entered.add(action.id)
     if faults := slots.hand_of(chronicle, [action], lineup).faults:
         fault = faults[0][1]
-        raise Refusal("order_not_read", typed=fault.line, cause=fault.cause, name=character.name, line=fault.corrected)
+        raise Refusal(
+            "order_not_read",
+            typed=fault.line,
+            cause=receipts.cause_of(chronicle, action, fault),
+            name=character.name,
+            line=fault.corrected,
+        )
     reading = receipts.reading(chronicle, action, (), lineup)
     yield say("acted", name=character.name, reading=receipts.in_brief(reading, character))
+
+
+def _latest_stamp(call: Call, turn: Turn, own: list[Action]) -> datetime:
+    """The one that the talk has reached, so that it moves no clock."""
+    chronicle = call.chronicle
+    if turn.retcon:
+        latest = chronicle.archive.pages.get(turn.past.page).end - timedelta(minutes=1)
+    else:
+        latest = max([slots.latest_stamp(chronicle, call.scene) or turn.start, *(each.stamp for each in own)])
+    return max(latest, turn.start)
 
 
 def report_replaced(call: Call, turn: Turn, replaced: list[Action], by: str = "") -> None:
@@ -127,10 +188,12 @@ def away(call: Call, span: timedelta | None) -> Said:
 
 
 def back(call: Call) -> Said:
-    chronicle, person, scene = call.chronicle, call.person, call.scene
+    chronicle, person = call.chronicle, call.person
     was_away, person.away_until = person.away_until > chronicle.now, 0
-    missing = {character.id for character in chronicle.cast.played_by(person)} & slots.missing(chronicle, scene)
-    if was_away and scene.turn.draft and missing:
-        scene.turn.wait_again(chronicle.now)
+    own = {character.id for character in chronicle.cast.played_by(person)}
+    for scene in chronicle.scenes.values():
+        if was_away and scene.turn.draft and own & slots.missing(chronicle, scene):
+            scene.turn.wait_again(chronicle.now)
     call.answer.cards.append(Card(copies=subjects.subject_lines(chronicle, call.game.mail, person)))
+    call.answer.cards += recall.story_so_far(chronicle, person)
     yield say("welcome_back")

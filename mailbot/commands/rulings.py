@@ -59,7 +59,7 @@ def _rule(call: Call, typed: str, kind: str, **changes: Any) -> str:
 def _order_meant(call: Call, typed: str, outcomes: list[Outcome]) -> Outcome:
     """`Jimmy/2` is the order that had that number in the draft replied to, provided that it has not changed."""
     typed, _, number = typed.rpartition("/") if re.search(r"/ ?\d{1,3}$", typed) else (typed, "", "1")
-    name, context = call.character(typed, call.turn_cast).name, call.origin.context
+    name, context = call.actor(typed).name, call.origin.context
     label, own = f"{name}/{int(number)}", [outcome for outcome in outcomes if outcome.character == name]
     current = next((outcome for outcome in own if outcome.label == label), None)
     entered = any(outcome.declaration in call.entered for outcome in own)
@@ -76,7 +76,7 @@ def _order_meant(call: Call, typed: str, outcomes: list[Outcome]) -> Outcome:
 
 
 def task(call: Call, name: str, usual: timedelta, rushed: timedelta | None, dc: int | None) -> Said:
-    chronicle, turn, character = call.chronicle, call.turn, call.character(name, call.turn_cast)
+    chronicle, turn, character = call.chronicle, call.turn, call.actor(name)
     undertaking = propose(chronicle, turn).resolution.undertakings.get(character.name)
     if not undertaking:
         raise Refusal("no_task_in_hand", name=character.name)

@@ -1,5 +1,6 @@
 """Running a mail's commands once through. Whether that stands is for `obeying` to say."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from copy import copy
@@ -9,7 +10,7 @@ from typing import Self
 from engine import Mistake
 from engine.names import fold
 from mailbot.commands import approval, keeping, secrets
-from mailbot.commands.call import Call
+from mailbot.commands.call import Call, split_name
 from mailbot.commands.command import Trait
 from mailbot.commands.courtesy import sign_off_in
 from mailbot.commands.likeness import command_in_story
@@ -19,6 +20,7 @@ from mailbot.games import Game
 from mailbot.letters.answers import Answer, Fate, Result
 from mailbot.letters.wording import word
 from mailbot.play import casting, drafting
+from mailbot.play.cast import among
 from mailbot.play.events import Announcement, Dropped, TurnPublished
 from mailbot.play.phrases import Phrase, say
 from mailbot.play.resolving import propose
@@ -36,10 +38,16 @@ class Run:
     def through(cls, game: Game, mail: keeping.Mail, steps: list[Step]) -> Self:
         chronicle = game.chronicle
         rules = chronicle.cast.people[mail.origin.person].storyteller and not all(x.has(Trait.READS) for x in steps)
+        context = mail.origin.context
+        shown = chronicle.turn(context.turn.id or 0) if rules and context.turn and context.digest else None
+        if shown and any(step.approves for step in steps):
+            shown.defer(drafting.later_talk(chronicle, shown, context.played, context.digest))
         before = {turn.id: propose(chronicle, turn) for turn in chronicle.turns()} if rules else {}
         told = tuple(step.text for step in steps if step.calls(secrets.tell))
         run = cls(Call(game, mail.origin, before, command_in_story, sign_off_in, told), list(mail.lines), steps)
         run._perform(steps)
+        for turn in game.chronicle.turns():
+            turn.defer(())
         return run
 
     @property
@@ -67,8 +75,9 @@ class Run:
         """Let it stand: others hear of it, and whatever a storyteller changed or asked to see gets its draft."""
         call, chronicle = self.call, self.call.chronicle
         call.answer.dropped += [event.what for event in call.game.events if isinstance(event, Dropped)]
-        if any(isinstance(event, TurnPublished) for event in call.game.events):
-            call.answer.remarks.append(say("open_turn_is", clock=call.scene.clock))
+        for published in [event.proposal for event in call.game.events if isinstance(event, TurnPublished)][-1:]:
+            scene = chronicle.scene_after(published.record.scene, published.setup.cast)
+            call.answer.remarks.append(say("open_turn_is", clock=scene.clock))
         casting.welcome_newcomers(chronicle)
         call.game.write_letters()
         for id in call.drafts_wanted if not call.before else ():  # A player has disowned an action.
@@ -101,6 +110,7 @@ class Run:
         while queue:
             step = queue.popleft()
             if step.approves:
+                self.call.named_scene = 0
                 self._take_up_waiting(queue)
             try:
                 self._report(step, Fate.DONE, *self._do(step, watched=any(each.approves for each in queue)))
@@ -108,6 +118,7 @@ class Run:
                 self._report(step, Fate.WRONG, word(mistake), *_added_later(step, queue))
             except approval.Withheld as withheld:
                 self._report(step, Fate.WAITS, withheld.why)
+                self.call.turn.defer(())  # The next draft shows all.
                 self._leave_waiting(list(queue))
                 return
 
@@ -116,10 +127,13 @@ class Run:
         if step.fault or not step.command:
             raise step.fault or TypeError("A step has a command or a fault.")
         call = self.call
+        call.named_scene = _scene_named(call, step)
         turn = call.live_turn if watched and not step.has(Trait.RULING | Trait.READS) else None
         before = turn and propose(call.chronicle, turn).play
         said = list(step.command.run(call, **step.arguments))
-        call.unexcused = call.unexcused or bool(turn and before != propose(call.chronicle, turn).play)
+        call.unexcused = call.unexcused or bool(
+            turn and turn.scene in call.chronicle.scenes and before != propose(call.chronicle, turn).play
+        )
         return said
 
     def _take_up_waiting(self, queue: deque[Step]) -> None:
@@ -153,6 +167,7 @@ class Run:
         """Lines that are to wait are tried now, since a mail with a wrong line is not done at all."""
         call = copy(self.call)
         call.answer, call.quoted, call.confirmed = Answer(), [], []
+        call.added = list(call.added)
         call.entered, call.reopened, call.drafts_wanted = set(call.entered), set(call.reopened), set()
         with call.game.trial() as undo:
             drafting.issue(call.chronicle, call.turn)
@@ -164,6 +179,14 @@ class Run:
     def _report(self, step: Step, fate: Fate, *said: Phrase | str) -> None:
         name, line = step.command.name if step.command else "", self.lines[step.number - 1]
         self.call.answer.results.append(Result(step.number, line.text, fate, said, name, bool(line.query)))
+
+
+def _scene_named(call: Call, step: Step) -> int:
+    if len(call.chronicle.scenes) == 1:
+        return 0
+    typed = next(filter(None, map(step.arguments.get, ("name", "actor", "order", "name_and_rest", "names"))), "")
+    name = split_name(re.split(r"[,:/]", str(typed))[0], call.cast)[0]
+    return character.scene if (character := among(name, call.cast)) else 0
 
 
 def _added_later(step: Step, later: Iterable[Step]) -> list[Phrase]:

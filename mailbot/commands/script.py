@@ -214,9 +214,9 @@ class _Reader:
         return last.has(Trait.PROSE) or last.block or wrapped(before, line) or is_sentence
 
     def _without_asides(self, typed: _Typed) -> list[_Typed]:
-        """A private word or an action may turn aside to someone for whom it is not meant."""
+        """A private word, an action or some lore may turn aside to someone for whom it is not meant."""
         addressee = typed.argument("addressee")
-        if not self.person.storyteller or not (addressee or typed.has(Trait.ORDERS)):
+        if not self.person.storyteller or not (addressee or typed.has(Trait.ORDERS) or typed.argument("entry")):
             return [typed]
         colons = [found.end() for found in re.finditer("[:：]", typed.text[:400])]
         start = colons[1 if _FIX.match(typed.text) else 0]

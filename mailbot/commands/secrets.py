@@ -5,21 +5,25 @@ from mailbot.commands.command import Said
 from mailbot.play import visibility
 from mailbot.play.events import Told
 from mailbot.play.phrases import Refusal, say
+from mailbot.play.story import PageKind
 
 
 def tell(call: Call, addressee: str, text: str) -> Said:
     characters = call.characters(addressee)
     if not (text and characters):
         raise Refusal("nothing_after_colon") if characters else Refusal("name_a_character")
+    chronicle = call.chronicle
     for character in {each.player or each.id: each for each in characters}.values():
-        if not (player := call.chronicle.cast.player_of(character)):
+        if not (player := chronicle.cast.player_of(character)):
             raise Refusal("no_player_to_tell", name=character.name)
-        call.chronicle.emit(Told((player,), character, text))
+        chronicle.emit(Told((player,), character, text))
+        # A page for each, since neither is told that the other has heard it.
+        chronicle.add_page(PageKind.TOLD, chronicle.scene_of(character), visibility.only(player), text, character.name)
     yield say("told", names=[each.name for each in characters], text=text)
 
 
 def reveal(call: Call, name: str) -> Said:
-    turn, character = call.turn, call.character(name.partition("/")[0], call.turn_cast)
+    turn, character = call.turn, call.actor(name.partition("/")[0])
     if character.hidden and visibility.is_hidden_now(call.chronicle.cast, character):
         raise Refusal("still_hidden", name=character.name)
     found = [

@@ -17,6 +17,8 @@ from mailbot.play.phrases import Refusal, say
 from mailbot.store.rows import Line, Query
 
 _VERBS = {command.verb for command in COMMANDS}
+# A slip in one of the others is likelier to be a name, such as Lin or Brook, or a word such as Love.
+_MISTYPED = _VERBS - {"in", "book", "cast", "lore", "move", "note", "notes", "keep"}
 _BY_START = {verb[:2]: [command for command in COMMANDS if command.verb[:2] == verb[:2]] for verb in _VERBS}
 _POLITE = re.compile(
     r"(?i)(?:(?:ok|okay|yes|please)[,.!]? )*(approved?|confirm(?:ed)?)(?:,? (?:thanks|thank you|please))?"
@@ -123,4 +125,5 @@ def _first_word(line: str) -> str:
 
 
 def starts_like_command(line: str) -> bool:
-    return nearest(_first_word(line), _VERBS, cutoff=0.74) is not None
+    word = _first_word(line)
+    return (word in _VERBS and word != "in") or nearest(word, _MISTYPED, cutoff=0.74) is not None

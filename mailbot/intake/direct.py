@@ -125,8 +125,8 @@ def _context_of(chronicle: Chronicle, key: Key) -> Context:
         return key.context
     pending = [each for each in actions if each.state != ActionState.RESOLVED]
     stamps = [each.stamp for each in pending if each.stamp >= posting.scene_of(chronicle, each).clock]
+    context = replace(key.context, scene=posting.scene_of(chronicle, (pending or actions)[-1]).id)
     if stamps:
-        return replace(key.context, turn=TurnRef(min(stamps)))
-    # A secret action in free time may be stamped later than the end of its turn.
-    page = chronicle.archive.pages.turn_before(chronicle.id, actions[-1].stamp)
-    return replace(key.context, turn=TurnRef(page.start if page else actions[-1].stamp, _OVER))
+        return replace(context, turn=TurnRef(min(stamps)))
+    page = chronicle.turn_at(actions[-1].stamp, actions[-1].character)
+    return replace(context, turn=TurnRef(page.start if page else actions[-1].stamp, _OVER))

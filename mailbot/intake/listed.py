@@ -1,11 +1,18 @@
 """Mail that went to a list. It is taken on its author's address, and can only declare an action or propose a story."""
 
+from datetime import datetime
+
+from engine.gametime import write_stamp
 from mailbot.games import Game, Games
 from mailbot.intake import replies, restoring, wordless
 from mailbot.intake.subjects import check_orders, explain, has_orders, read_claim
+from mailbot.letters import queries
 from mailbot.play import posting
 from mailbot.play.actions import Proof
+from mailbot.play.cast import mentions
+from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase, say
+from mailbot.play.scene import Scene
 from mailbot.reading import Mail
 from mailbot.store.rows import Arrival
 from mailbot.trust import contents, holding
@@ -47,7 +54,11 @@ def _take(game: Game, arrival: Arrival, mail: Mail, astray: Phrase | None, stand
         entered = holding.take_action(game, person, action, doubt)
         return "An action." if entered else "An action, held until its author confirms it."
     if claim.stamp and not subject.character and person.storyteller and not astray:
-        holding.take_story(game, person, text, claim.stamp, arrival.id, doubt)
+        if len(scenes := _scenes_meant(chronicle, subject.rest, claim.stamp)) > 1:
+            lines = [f"[{game.mail.title}] {write_stamp(claim.stamp)} - {each.name}" for each in scenes]
+            game.send(person, queries.near_miss([say("story_for_which_scene")], text, lines, game.mail.list, False))
+            return "A resolution written by hand, for no clear scene. Its author has an explanation."
+        holding.take_story(game, person, scenes[0], text, claim.stamp, arrival.id, doubt)
         return "A resolution written by hand."
     # A storyteller's post with nothing but a character's name for its subject is talk about that character.
     own = claim.character in chronicle.cast.played_by(person)
@@ -55,6 +66,13 @@ def _take(game: Game, arrival: Arrival, mail: Mail, astray: Phrase | None, stand
         return _DISCUSSION
     explain(game, person, mail.subject, text, claim, arrival.id, secret=False, why=astray)
     return "Nearly an action. Its author has an explanation."
+
+
+def _scenes_meant(chronicle: Chronicle, subject: str, stamp: datetime) -> list[Scene]:
+    scenes = list(chronicle.scenes.values())
+    played = {page.scene for page in chronicle.turns_at(stamp)} if len(scenes) > 1 else set()
+    by_stamp = [x for x in scenes if x.id in played or x.clock <= stamp < x.bound_of(x.clock)]
+    return [scene for scene in scenes if mentions(subject, scene.name)] or by_stamp or scenes
 
 
 def _game_for(games: Games, mail: Mail) -> tuple[Game | None, Phrase | None]:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from mailbot.games import Game, Games
 from mailbot.letters import drafts, queries
 from mailbot.letters.slips import NO_CONTEXT, Context, Slip, context_of
+from mailbot.letters.subjects import in_scene
 from mailbot.letters.views import Kind, Letter
 from mailbot.outbox.merging import Bundle
 from mailbot.outbox.minting import Mint, topic_of
@@ -16,6 +17,7 @@ from mailbot.outbox.sealing import Sealer
 from mailbot.play import drafting
 from mailbot.play.cast import Person
 from mailbot.play.resolving import propose
+from mailbot.play.story import PageKind
 from mailbot.reading import Mail
 from mailbot.store.rows import Key, LetterState
 
@@ -72,15 +74,16 @@ def is_forgotten(game: Game, person: Person, mail: Mail) -> bool:
     ):
         return False
     # One turn may have had several drafts. Once a storyteller has played it afresh, none of them matters.
-    last = game.chronicle.last_turn()
-    return not (last and f"] {drafts.title_of(last.start, retcon=False)} (" in mail.subject.line)
+    played = game.chronicle.archive.pages.latest(game.id, 1, [PageKind.TURN])
+    titles = [in_scene(game.chronicle, drafts.title_of(each.start, retcon=False), each.record.title) for each in played]
+    return not any(f"] {title} (" in mail.subject.line for title in titles)
 
 
 def halt(game: Game, storyteller: Person, text: str) -> None:
     """An approval cannot be played again, so nothing that came after it can be trusted to land on the right turn."""
-    turn = game.chronicle.scene_for(storyteller).turn
-    _halt(game, queries.halted(turn.start, storyteller.address, text))
-    drafting.issue(game.chronicle, turn)
+    _halt(game, queries.halted(game.chronicle.first_scene.clock, storyteller.address, text))
+    for scene in game.chronicle.scenes.values():
+        drafting.issue(game.chronicle, scene.turn)
 
 
 def halt_for_dns(games: Games, author: str) -> None:

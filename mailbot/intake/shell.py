@@ -51,4 +51,10 @@ def _newest_letter(game: Game, person: Person) -> Context:
     items = tuple(Item(ItemKind.KEPT_MAIL, each.id) for each in (*previews, *mending))
     if previews or not (turn and turn.draft and person.storyteller):
         return Context(items=items)
-    return Context(TurnRef(turn.start, turn.id, turn.retcon is not None), turn.draft.digest, items=items)
+    return Context(
+        TurnRef(turn.start, turn.id, turn.retcon is not None),
+        turn.draft.digest,
+        played=tuple(turn.draft.actions),
+        items=items,
+        scene=turn.scene,
+    )

@@ -10,6 +10,7 @@ from engine.lines import MOST_ORDERS
 from mailbot.games import Game
 from mailbot.letters import queries
 from mailbot.letters.slips import NO_CONTEXT
+from mailbot.play import slots
 from mailbot.play.cast import Cast, Character, Person, among, nearest_among, not_theirs
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase, say
@@ -67,7 +68,7 @@ def explain(
     usable = claim.stamp and claim.stamp >= scene.clock and not scene.is_too_far(claim.stamp)
     stamp = claim.stamp if usable else None
     names = [meant.name] if meant else [character.name for character in chronicle.cast.played_by(person)] or ["Name"]
-    subjects = [game.mail.subject(name, stamp or scene.clock) for name in names]
+    subjects = [game.mail.subject(name, stamp or slots.fresh_stamp(chronicle, scene)) for name in names]
     held = meant and holding.hold(game, person, PostKind.ACTION, number, text, meant.id, stamp, secret)
     causes = [*filter(None, [why]), *_causes(person, typed, claim, meant)]
     letter = queries.near_miss(causes, text, subjects, "" if secret else game.mail.list, meant is not None)

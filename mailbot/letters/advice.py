@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import timedelta
 
 from engine import Outcome
+from engine.gametime import spell_duration, write_stamp
 from engine.names import listed
 from mailbot.letters import notices, pages, receipts
 from mailbot.letters.views import Copy
-from mailbot.letters.wording import excerpt
-from mailbot.play import requests, slots, visibility
+from mailbot.letters.wording import excerpt, opening
+from mailbot.play import memory, requests, slots, visibility
+from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.proposal import Proposal
 from mailbot.play.scene import Scene
+
+_ANY_STORYTELLER, _MOST_NOTES = Person(0, [], storyteller=True), 15
 
 
 def questions(chronicle: Chronicle, proposal: Proposal) -> Iterator[Copy]:
@@ -37,7 +42,7 @@ def _secrets_that_bear(chronicle: Chronicle, proposal: Proposal) -> Iterator[Cop
     """A secret bears on a public outcome if that outcome would be another without it."""
     parts, slot = proposal.record.parts, proposal.slot
     public = {part.action for part in parts if visibility.is_public(part)}
-    world = slots.Lineup(proposal.setup.cast, proposal.setup.surroundings).world(proposal.before)
+    world = slots.Lineup.of(proposal.setup).world(proposal.before)
 
     def seen(outcomes: list[Outcome]) -> dict[tuple[int, int], object]:
         return {(o.declaration, o.place): (o.score, o.against, o.verdict, o.story) for o in outcomes}
@@ -74,6 +79,29 @@ def warnings(chronicle: Chronicle, proposal: Proposal) -> Iterator[str]:
     if not proposal.published:
         yield from _absences(proposal)
         yield from _stamps(chronicle, chronicle.scenes[proposal.record.scene], proposal)
+        yield from _other_clocks(chronicle, proposal)
+    yield from _notes(chronicle, proposal)
+
+
+def _other_clocks(chronicle: Chronicle, proposal: Proposal) -> Iterator[str]:
+    for scene in chronicle.scenes.values():
+        if scene.id != proposal.record.scene:
+            gap = scene.clock - proposal.slot.end
+            apart = (
+                f"{spell_duration(abs(gap))} {'ahead of' if gap > timedelta() else 'behind'}" if gap else "level with"
+            )
+            yield f"{scene.name} is at {write_stamp(scene.clock)}: {apart} this scene, once this turn is over."
+
+
+def _notes(chronicle: Chronicle, proposal: Proposal) -> Iterator[str]:
+    """Those on whoever is in the turn, or is spoken of in it."""
+    if notes := memory.notes_of(chronicle, _ANY_STORYTELLER):
+        names = [name for each in proposal.setup.cast if each.present for name in each.names]
+        said = memory.words_in(*names, *(text for part in proposal.record.parts for text in visibility.told_in(part)))
+        recalled = [each for each in notes if set(memory.words_in(each.record.topic).split()) <= set(said.split())]
+        yield from (
+            f"Your note on {x.record.topic}: {opening(x.record.narration, 400)}" for x in recalled[-_MOST_NOTES:]
+        )
 
 
 def _traces_of_secrets(chronicle: Chronicle, proposal: Proposal) -> Iterator[str]:
@@ -106,7 +134,9 @@ def _absences(proposal: Proposal) -> Iterator[str]:
 def _stamps(chronicle: Chronicle, scene: Scene, proposal: Proposal) -> Iterator[str]:
     cast, actions = chronicle.cast, slots.open_actions(chronicle, scene)
     furthest = chronicle.archive.actions.furthest(chronicle.id)
-    for action in actions + ([furthest] if furthest and furthest not in actions else []):
+    for action in actions + (
+        [furthest] if furthest and furthest not in actions and cast[furthest.character].scene == scene.id else []
+    ):
         overt = visibility.is_overt(action, cast[action.character], action.id in proposal.setup.rulings.revealed)
         yield from receipts.hidden_on_the_list(cast[action.character], action)
         yield from receipts.far_ahead(scene, cast[action.character].name, action.stamp, overt)

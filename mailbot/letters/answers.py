@@ -47,6 +47,7 @@ class Answer:
     skipped: list[str] = field(default_factory=list)
     cards: list[Card] = field(default_factory=list)
     buttons: list[Button] = field(default_factory=list)
+    book: bool = False
     kept: bool = False
     # Other ways to mend it: lines that say whose its pictures are, and calling its last lines a signature.
     pictures: list[str] = field(default_factory=list)
@@ -101,7 +102,9 @@ def letter(answer: Answer) -> Letter:
     failed = "Not all of that was done" if done else "That was not done"
     waits = any(result.fate is Fate.WAITS for result in answer.results)
     subject = failed if answer.wrong else "Not posted yet" if waits else f"Answer: {', '.join(names[:4])}".rstrip(": ")
-    return Letter(Kind.ANSWER, subject, tuple(cards(answer)), tuple(dict.fromkeys(answer.buttons)) or _USUAL)
+    return Letter(
+        Kind.ANSWER, subject, tuple(cards(answer)), tuple(dict.fromkeys(answer.buttons)) or _USUAL, book=answer.book
+    )
 
 
 def unproven(results: Sequence[Result]) -> list[Card]:

@@ -14,7 +14,7 @@ from mailbot.letters.subjects import Addressing
 from mailbot.letters.views import Card, Kind, Letter, Page
 from mailbot.letters.wording import spell_time
 from mailbot.play import events, visibility
-from mailbot.play.cast import Person
+from mailbot.play.cast import CharacterId, Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.proposal import Proposal
 from mailbot.play.story import PageKind
@@ -25,9 +25,15 @@ def resolution(chronicle: Chronicle, mail: Addressing, proposal: Proposal, clock
     """`clock` is for a draft: the one that approval would leave."""
     page = pages.page_view(PageKind.TURN, proposal.start, proposal.record, None)
     page = replace(page, narration="", pictures=()) if proposal.narration.by_hand else page
-    scene = chronicle.scenes.get(proposal.record.scene) or chronicle.first_scene
+    scene = chronicle.scene_after(proposal.record.scene, proposal.setup.cast)
     invitation, buttons = subjects.invitation(chronicle, mail, scene, clock or scene.clock)
-    return Letter(Kind.RESOLUTION, page.stamp, buttons=buttons, page=page, invitation=invitation)
+    return Letter(
+        Kind.RESOLUTION,
+        subjects.in_scene(chronicle, page.stamp, page.scene),
+        buttons=buttons,
+        page=page,
+        invitation=invitation,
+    )
 
 
 def result(chronicle: Chronicle, mail: Addressing, published: events.TurnPublished, person: Person) -> Letter | None:
@@ -61,10 +67,15 @@ def approved(published: events.TurnPublished) -> Letter:
 
 
 def announcement(chronicle: Chronicle, mail: Addressing, news: Sequence[events.Announcement]) -> Letter:
-    scene, told = chronicle.first_scene, [_tell(chronicle, each) for each in news]
+    """It invites the players of every scene that it speaks of, under the date of the last."""
+    live = [chronicle.scenes[each.scene] for each in news if each.scene in chronicle.scenes] or [chronicle.first_scene]
+    scene, told = live[-1], [_tell(chronicle, each) for each in news]
     text, clock = "\n\n".join(text for _, text in told), scene.clock
     page = pages.illustrated(Page(PageKind.ANNOUNCEMENT, write_stamp(clock), spell_stamp(clock), scene.title, text))
     invitation, buttons = subjects.invitation(chronicle, mail, scene, clock)
+    for other in {each.id: each for each in live if each is not scene}.values():
+        more, more_buttons = subjects.invitation(chronicle, mail, other, other.clock)
+        invitation, buttons = replace(invitation, subjects=invitation.subjects + more.subjects), buttons + more_buttons
     if scene.due and scene.since != chronicle.now:  # After a pause, the deadline does not begin anew.
         invitation = replace(invitation, deadline=f"Deadline: {spell_time(scene.due)}.")
     return Letter(Kind.ANNOUNCEMENT, told[0][0], buttons=buttons, page=page, invitation=invitation)
@@ -72,20 +83,37 @@ def announcement(chronicle: Chronicle, mail: Addressing, news: Sequence[events.A
 
 def _tell(chronicle: Chronicle, news: events.Announcement) -> tuple[str, str]:
     """A subject and a paragraph."""
+    scene = chronicle.scenes.get(news.scene)
+    where = f"{scene.name}: " if scene and len(chronicle.scenes) > 1 else ""
     match news:
-        case events.Announced(text):
-            return chronicle.first_scene.title or "From the storyteller", text
-        case events.SceneBegan(_, title, cast):
-            names = listed(each.name for each in visibility.known((chronicle.cast[id] for id in cast), None))
-            return f"New scene: {title}", f"A new scene begins: {title}." + (f" In it: {names}." if names else "")
-        case events.ClockMoved(clock):
+        case events.Announced(_, text):
+            return (scene or chronicle.first_scene).title or "From the storyteller", text
+        case events.LoreWritten(_, topic, text):
+            return "Lore", f"{topic}: {text}"
+        case events.SceneBegan(_, title, cast, beside):
+            opening = f"Meanwhile, another scene begins: {title}." if beside else f"A new scene begins: {title}."
+            return f"New scene: {title}", opening + (f" In it: {names}." if (names := _names(chronicle, cast)) else "")
+        case events.Arrived(_, cast, origin, merged):
+            title, names = scene.name if scene else "the next scene", _names(chronicle, cast)
+            return f"On to {title}", f"{origin} is now part of {title}." if merged else f"On to {title}: {names}."
+    subject, text = _tell_of_time(news)
+    return where + subject, where + text
+
+
+def _tell_of_time(news: events.Announcement) -> tuple[str, str]:
+    match news:
+        case events.ClockMoved(_, clock):
             return "The clock moves", f"It is now {spell_stamp(clock)}."
-        case events.PaceChanged(None):
+        case events.PaceChanged(_, None):
             return "A change of pace", "Turns are free now: take the time that your action needs."
-        case events.PaceChanged(length) if length:
+        case events.PaceChanged(_, length) if length:
             return "A change of pace", f"Each turn now lasts {spell_duration(length)}."
         case events.Paused():
-            return "Paused", "The storyteller has paused the chronicle. You may still post."
+            return "Paused", "The storyteller has paused play. You may still post."
         case events.Resumed():
             return "Play resumes", "The chronicle goes on."
     raise TypeError(f"{type(news).__name__} has no wording.")
+
+
+def _names(chronicle: Chronicle, cast: Sequence[CharacterId]) -> str:
+    return listed(each.name for each in visibility.known((chronicle.cast[id] for id in cast), None))

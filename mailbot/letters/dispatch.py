@@ -49,7 +49,11 @@ class Dispatch:
                 yield from self._published(event)
             elif isinstance(event, events.Private):
                 yield from self._private(event)
-        if news := [event for event in happened if isinstance(event, events.Announcement)]:
+        if news := [
+            event
+            for event in happened
+            if isinstance(event, events.Announcement) and not isinstance(event, events.LoreWritten)
+        ]:
             yield self._to_list(bulletins.announcement(self.chronicle, self.mail, news))
 
     def _to_list(self, letter: Letter) -> Slip:
@@ -69,12 +73,11 @@ class Dispatch:
         # A later line of the same mail may have taken someone from the table.
         readers = [chronicle.cast.people[each.id] for each in event.to if each.id in chronicle.cast.people]
         match event:
-            case events.ActionEntered(_, action, moved_from) if readers:
-                letter = receipts.receipt(chronicle, mail, action, moved_from) if moved_from else receipts.PROMISED
-                topic = (
-                    f"{action.character}/{posting.scene_of(chronicle, action).slot_of(action.stamp)}/{action.secret}"
-                )
-                yield slip_for(chronicle.id, readers[0], letter, about(ItemKind.ACTION, action.id), topic)
+            case events.ActionEntered(_, action) if readers:
+                scene = posting.scene_of(chronicle, action)
+                slot = scene.slot_of(action.stamp) if scene.length else action.minute
+                topic = f"{action.character}/{slot}/{action.secret}"
+                yield slip_for(chronicle.id, readers[0], receipts.PROMISED, about(ItemKind.ACTION, action.id), topic)
             case events.ActionReferred(_, action) if readers:
                 letter, topic = (
                     receipts.referred(chronicle, mail, event, readers[0]),
@@ -91,6 +94,9 @@ class Dispatch:
             case events.Notice(_, subject, text):
                 yield from (slip_for(chronicle.id, each, notices.plain(subject, text)) for each in readers)
             case _:
-                topic = f"nudge {event.start}" if isinstance(event, events.DraftWaiting) else ""
+                topic = f"nudge {event.scene} {event.start}" if isinstance(event, events.DraftWaiting) else ""
+                context = Context(scene=getattr(event, "scene", 0) * (len(chronicle.scenes) > 1))
                 for each in readers:
-                    yield slip_for(chronicle.id, each, _LETTERS[type(event)](chronicle, mail, event, each), topic=topic)
+                    yield slip_for(
+                        chronicle.id, each, _LETTERS[type(event)](chronicle, mail, event, each), context, topic
+                    )

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from engine.gametime import spell_stamp, write_stamp
 from mailbot.letters import advice, bulletins, pages
 from mailbot.letters.envelope import estimated_size
-from mailbot.letters.subjects import Addressing
+from mailbot.letters.subjects import Addressing, in_scene
 from mailbot.letters.views import Button, Copy, Deed, Draft, Kind, Letter, Passage
 from mailbot.letters.wording import excerpt, word
 from mailbot.play import retcons, visibility
@@ -53,7 +53,13 @@ def draft(chronicle: Chronicle, mail: Addressing, proposal: Proposal, unconfirme
     suggested = "\n".join(question.line for question in view.questions if question.line.startswith("dc "))
     buttons = [_APPROVE, Button("Narrate and approve", "approve\nnarration:\n")]
     buttons += [Button("Set difficulties", suggested)] if suggested else []
-    return Letter(Kind.DRAFT, title_of(proposal.start, view.retcon), (), tuple(buttons), view)
+    return Letter(
+        Kind.DRAFT,
+        in_scene(chronicle, title_of(proposal.start, view.retcon), proposal.record.title),
+        (),
+        tuple(buttons),
+        view,
+    )
 
 
 def title_of(start: datetime, retcon: bool) -> str:

@@ -12,6 +12,7 @@ from mailbot.play.actions import ActionState, Request
 from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase
+from mailbot.play.scene import UNTITLED
 from mailbot.reading.notation import without_pictures
 
 
@@ -43,6 +44,7 @@ def challenged(chronicle: Chronicle, mail: Addressing, event: events.Challenged,
         subjects.subject_for(chronicle, mail, defender),
     )
     own = [each for each in posts if (each.character, each.author, each.secret) == (defender.id, reader.id, False)]
+    own = own if chronicle.scene_of(defender).length else []  # In free time, an answer is added.
     attack = chronicle.archive.actions.get(challenge.declaration)
     stakes = (challenge.stakes or "not stated") if visibility.words_for(chronicle, reader, attack) else "not told yet"
     card = Card(
@@ -119,8 +121,9 @@ def request_opened(chronicle: Chronicle, mail: Addressing, event: events.Request
     request, number = event.request, event.request.number
     agree = Copy("To agree, reply:", f"allow {number}")
     action = chronicle.archive.actions.get(request.action) if request.action else None
-    if action and chronicle.turn_at(action.stamp):
-        lines = f"retcon {write_stamp(action.stamp)}\nadmit {chronicle.cast[action.character].name}"
+    if action and (page := chronicle.turn_at(action.stamp, action.character)):
+        which = f" - {page.record.title or UNTITLED}" if len(chronicle.turns_at(action.stamp)) > 1 else ""
+        lines = f"retcon {write_stamp(action.stamp)}{which}\nadmit {chronicle.cast[action.character].name}"
         agree = Copy("To reopen that turn and let it in, reply:", lines)
     card = Card(summary(chronicle, request), story=request.text, copies=(agree, Copy("To refuse:", f"deny {number}")))
     buttons = Button(f"Allow {number}", f"allow {number}"), Button(f"Deny {number}", f"deny {number}")
@@ -150,7 +153,10 @@ def player_reminded(chronicle: Chronicle, mail: Addressing, event: events.Player
 def nobody_posted(chronicle: Chronicle, mail: Addressing, event: events.NobodyPosted, reader: Person) -> Letter:
     text = f"The deadline for {write_stamp(event.clock)} has passed, and nobody has posted. The turn stays open."
     copies = Copy("To prompt the table, reply with text under:", "announce:"), Copy("To resolve it anyway:", "draft")
-    return _notice("Nobody has posted", Card(text=(text,), copies=copies))
+    return _notice(
+        subjects.in_scene(chronicle, "Nobody has posted", chronicle.scenes[event.scene].title),
+        Card(text=(text,), copies=copies),
+    )
 
 
 def draft_waiting(chronicle: Chronicle, mail: Addressing, event: events.DraftWaiting, reader: Person) -> Letter:
@@ -158,7 +164,12 @@ def draft_waiting(chronicle: Chronicle, mail: Addressing, event: events.DraftWai
     command = f"retcon {stamp}" if event.retcon else "draft"
     text = f"The draft for {stamp} is waiting. Nothing is posted until you approve it."
     card = Card(text=(text,), copies=(Copy("To be sent it again, reply:", command),))
-    return Letter(Kind.REMINDER, "A draft is waiting", (card,), (Button("Send it again", command),))
+    return Letter(
+        Kind.REMINDER,
+        subjects.in_scene(chronicle, "A draft is waiting", chronicle.scene_after(event.scene, ()).title),
+        (card,),
+        (Button("Send it again", command),),
+    )
 
 
 def config_changed(changes: list[Phrase]) -> Letter:

@@ -1,6 +1,6 @@
 """The story and the sheets as views. Every view of a turn, in any letter or export, is built here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -28,7 +28,16 @@ def page_view(kind: str, start: datetime, record: Record, reader: Person | None)
     seen = ((part, visibility.sight(part.audience, reader)) for part in record.parts)
     shown = tuple(passage(part, sight) for part, sight in seen if sight)
     return illustrated(
-        Page(kind, write_stamp(start), spell_stamp(start), record.title, record.narration, shown, record.retconned)
+        Page(
+            kind,
+            write_stamp(start),
+            spell_stamp(start),
+            record.title,
+            record.narration,
+            shown,
+            record.retconned,
+            topic=record.topic,
+        )
     )
 
 
@@ -63,11 +72,27 @@ def _deed(outcome: Outcome, sight: Sight) -> Deed:
     return Deed(sentence, verdict, remarks=outcome.story)
 
 
-def page_card(page: Page) -> Card:
-    what = {PageKind.ANNOUNCEMENT: "announced", PageKind.SCENE: f"new scene, {page.scene}", PageKind.FACT: "allowed"}
-    remark = "retconned" if page.retconned else what.get(PageKind(page.kind))
-    story = "\n\n".join([page.narration, *(f"[picture: {each.name}]" for each in page.pictures)]).strip()
-    return Card(f"{page.stamp} ({remark})" if remark else page.stamp, story=story, passages=page.passages)
+def heading(page: Page) -> str:
+    what = {
+        PageKind.ANNOUNCEMENT: "announced",
+        PageKind.SCENE: f"new scene, {page.scene}",
+        PageKind.FACT: "allowed",
+        PageKind.TOLD: f"in private, for {page.topic}",
+        PageKind.ASKED: f"asked by {page.topic}",
+        PageKind.NOTE: f"note on {page.topic}",
+        PageKind.LORE: f"lore on {page.topic}",
+    }
+    remarks = filter(None, (what.get(PageKind(page.kind), page.scene), "retconned" * page.retconned))
+    return f"{page.stamp} ({remark})" if (remark := ", ".join(remarks)) else page.stamp
+
+
+def page_cards(pages: Iterable[Page]) -> Iterator[Card]:
+    """A turn's narration comes after its posts."""
+    for page in pages:
+        story = "\n\n".join([page.narration, *(f"[picture: {each.name}]" for each in page.pictures)]).strip()
+        yield Card(heading(page), story="" if page.passages else story, passages=page.passages)
+        if page.passages and story:
+            yield Card(story=story)
 
 
 def sheet_card(rules: RuleSet, name: str, sheet: Sheet) -> Card:

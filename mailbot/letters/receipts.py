@@ -10,15 +10,17 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from engine.gametime import spell_duration, spell_stamp, write_stamp
+from engine.orders import Fault
 from mailbot.letters.subjects import CONFIRM, NOT_ME, Addressing, repost_button, subject_lines
 from mailbot.letters.views import Button, Card, Copy, Kind, Letter
 from mailbot.letters.wording import excerpt, opening, word
 from mailbot.play import slots, visibility
 from mailbot.play.actions import Action, ActionState, Proof
-from mailbot.play.cast import Character, Person
+from mailbot.play.cast import Character, Person, is_named_in
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.events import ActionReferred
-from mailbot.play.scene import Scene
+from mailbot.play.retcons import same_slot
+from mailbot.play.scene import Scene, end_of_free_turn
 
 PROMISED = Letter(Kind.RECEIPT, "")
 
@@ -27,17 +29,43 @@ def is_promised(letter: Letter) -> bool:
     return not letter.subject
 
 
-def receipt(chronicle: Chronicle, mail: Addressing, action: Action, moved_from: datetime | None = None) -> Letter:
+def receipt(chronicle: Chronicle, mail: Addressing, action: Action) -> Letter:
     if action.state != ActionState.STANDS:
         return bare(chronicle, action, f"This came in, and is {action.state} by now.")
-    card, name = (
-        describe(chronicle, action, chronicle.cast.people[action.author]),
-        chronicle.cast[action.character].name,
-    )
-    if moved_from:
-        moved = f"The exchange at {write_stamp(moved_from)} was over, so this moved to the open turn."
+    character = chronicle.cast[action.character]
+    card, scene = describe(chronicle, action, chronicle.cast.people[action.author]), chronicle.scene_of(character)
+    buttons = [repost_button(mail, character.name, action, "Change it")]
+    if action.moved_from:
+        moved = f"The turn at {write_stamp(action.moved_from)} is over, so this has moved to the open one."
         card = replace(card, text=(moved, *card.text))
-    return _letter(name, card, repost_button(mail, name, action, "Change it"))
+    if not scene.length:
+        stamp = max(slots.fresh_stamp(chronicle, scene), end_of_free_turn(action.stamp, ()))
+        subject, copies = mail.subject(character.name, stamp), _the_other_way(chronicle, scene, action)
+        buttons.insert(0, Button("Say more", "", subject, mail.list if visibility.is_overt(action, character) else ""))
+        card = replace(card, copies=(*card.copies, *copies, Copy("To say more, use a later minute:", subject)))
+    return _letter(character.name, card, *buttons)
+
+
+def _the_other_way(chronicle: Chronicle, scene: Scene, action: Action) -> list[Copy]:
+    """In free time a post replaces or is added, and its writer may have meant the other."""
+    if action.replaces:
+        return [Copy("That had the same minute. To have both in the story, reply:", "keep both")]
+    same = action.character, action.secret, action.author
+    others = [
+        x
+        for x in chronicle.actions_in(scene, scene.clock)
+        if (x.character, x.secret, x.author) == same and x.id < action.id
+    ]
+    if not others:
+        return []
+    several, last = len(chronicle.cast.controlled_by(chronicle.cast.people[action.author])) > 1, others[-1]
+    words = [
+        "withdraw",
+        *[chronicle.cast[action.character].name] * several,
+        write_stamp(last.minute),
+        *["secret"] * last.secret,
+    ]
+    return [Copy(f'It is added to "{opening(last.text)}" If it should replace that, reply:', " ".join(words))]
 
 
 def bare(chronicle: Chronicle, action: Action, text: str) -> Letter:
@@ -87,9 +115,10 @@ def describe(chronicle: Chronicle, action: Action, reader: Person) -> Card:
     if earlier and (words := visibility.words_for(chronicle, reader, earlier)):
         text.append(f'It replaces: "{opening(words)}"')
     turn = chronicle.actions_in(scene, start)
-    beside = [each for each in turn if each.character == character.id and each.secret != action.secret]
+    beside = [each for each in turn if each.character == character.id and not same_slot(each, action, not scene.length)]
     shown, *other = (
-        replace(each, text=visibility.words_for(chronicle, reader, each)) for each in (action, *beside[-1:])
+        replace(each, text=visibility.words_for(chronicle, reader, each))
+        for each in (action, *(beside[-1:] if scene.length else beside))
     )
     if action.text.strip() and not shown.text:
         return Card(heading(character.name, action), (*text, "The storyteller has entered this."))
@@ -100,29 +129,49 @@ def describe(chronicle: Chronicle, action: Action, reader: Person) -> Card:
 def reading(
     chronicle: Chronicle, action: Action, beside: Sequence[Action] = (), lineup: slots.Lineup | None = None
 ) -> Card:
-    """`beside` is the character's other action in the turn, which shares its pools and points."""
+    """`beside` is the character's other actions in the turn, which share its points."""
     hand = slots.hand_of(chronicle, [action, *beside], lineup)
     preview = chronicle.rules.preview(hand)
     faults = [fault for declaration, fault in hand.faults if declaration.id == action.id]
-    lines = [line if id == action.id else f"(your other action) {line}" for id, line in preview.readings]
+    post = next(each for each in hand.declarations if each.id == action.id)
+    at_once = {each.id for each in hand.declarations if each.minute == post.minute}
+    lines = [
+        line if id == action.id else f"(your other action) {line}" for id, line in preview.readings if id in at_once
+    ]
     warnings = [
-        f'"{fault.line}" was not read as an order, so it does nothing and stays in the story. {fault.cause}'
+        f'"{fault.line}" was not read as an order, so it does nothing and stays in the story. '
+        + cause_of(chronicle, action, fault)
         for fault in faults
     ]
+    warnings += hand.replaced
     warnings += preview.warnings + [warning for move in hand.with_riders() for warning in move.order.warnings]
     if not action.text.strip():
         warnings.append("I found no words of yours in it. Quoted lines, and any below a signature, do not count.")
-    post = next(each for each in hand.declarations if each.id == action.id)
-    corrected = [fault.corrected for fault in faults if fault.corrected != fault.line]
+    corrected = [
+        fault.corrected
+        for fault in faults
+        if fault.corrected != fault.line and cause_of(chronicle, action, fault) == fault.cause
+    ]
     return Card(
         title=heading(hand.name, action),
         text=() if lines or faults else ("It has no order lines, so its outcome is left to the storyteller.",),
         story=excerpt(chronicle.rules.story(hand.sheet, hand.figure, post, hand.unread)),
         lines=tuple(lines),
-        facts={"Cost, once approved": preview.cost} if lines else {},
+        facts={f"Cost{' of all your posts' * (len(at_once) < len(hand.declarations))}, once approved": preview.cost}
+        if lines
+        else {},
         warnings=tuple(warnings),
         copies=tuple(Copy("If it is an order, post the whole action again with a line like:", x) for x in corrected),
     )
+
+
+def cause_of(chronicle: Chronicle, action: Action, fault: Fault) -> str:
+    """The rules know only of one scene, and cannot say where else a target is."""
+    scene, author = chronicle.cast[action.character].scene, chronicle.cast.people.get(action.author)
+    for each in visibility.known(chronicle.cast.characters.values(), author):
+        if each.scene != scene and is_named_in(fault.line.partition(" - ")[0], each):
+            return f"{each.name} is in {chronicle.scene_of(each).name}, and an order cannot reach into another scene."
+    return fault.cause
 
 
 def hidden_on_the_list(character: Character, action: Action) -> list[str]:
@@ -140,7 +189,7 @@ def in_brief(card: Card, character: Character) -> str:
 
 
 def heading(name: str, action: Action) -> str:
-    return f"{name}{', in secret' if action.secret else ''}: {spell_stamp(action.stamp)}"
+    return f"{name}{', in secret' if action.secret else ''}: {spell_stamp(action.moved_from or action.stamp)}"
 
 
 def far_ahead(scene: Scene, whose: str, stamp: datetime, overt: bool = True) -> list[str]:

@@ -54,6 +54,12 @@ class Context(Struct, frozen=True):
     misses: int = 0
     # The mail that it answers, by that one's digest.
     cause: str = ""
+    # The scene that it is about, where that is not plain.
+    scene: int = 0
+
+    @property
+    def is_about_anything(self) -> bool:
+        return bool(self.turn or self.items or self.scene)
 
     def ids(self, kind: ItemKind) -> list[int]:
         return [item.id for item in self.items if item.kind == kind]
@@ -69,7 +75,9 @@ def about(kind: ItemKind, id: int) -> Context:
 def context_of(proposal: Proposal, digest: str = "") -> Context:
     turn = TurnRef(proposal.start, proposal.turn, proposal.published is not None)
     words = "\n".join([proposal.narration.text + proposal.narration.left_out, *proposal.waiting]).strip()
-    return Context(turn, digest, proposal.orders, tuple(proposal.setup.actions), own_words=words)
+    return Context(
+        turn, digest, proposal.orders, tuple(proposal.setup.actions), own_words=words, scene=proposal.record.scene
+    )
 
 
 class Slip(Struct):

@@ -19,7 +19,7 @@ def status(chronicle: Chronicle, mail: Addressing, scene: Scene, reader: Person)
     cast, paused = visibility.known(chronicle.cast.in_scene(scene.id), reader), scene.paused is not None
     awaited = slots.awaited(chronicle, slots.as_known_to(chronicle, scene, reader))
     facts = {
-        "Scene": scene.title,
+        "Scene": scene.name if len(chronicle.scenes) > 1 else scene.title,
         "Surroundings": write_numbers(chronicle.sheets.get(scene.surroundings, BLANK)[ASPECTS]),
         "Turn": spell_duration(scene.length) if scene.length else "free",
         "Deadline": "paused" if paused else spell_time(scene.due) if scene.due else "from the first action",
@@ -27,11 +27,13 @@ def status(chronicle: Chronicle, mail: Addressing, scene: Scene, reader: Person)
         "Elsewhere": listed(_label(chronicle, each, reader) for each in cast if not each.present),
         "Waiting for": listed(each.name for each in awaited) or "no player",
     }
-    lines = tuple(_for_storyteller(chronicle) if reader.storyteller else _for_player(chronicle, scene, reader))
-    shown = {heading: text for heading, text in facts.items() if text}
-    card = Card(
-        spell_stamp(scene.clock), lines=lines, facts=shown, copies=subjects.subject_lines(chronicle, mail, reader)
+    first = scene is (chronicle.first_scene if reader.storyteller else chronicle.scene_for(reader))
+    lines = (
+        tuple(_for_storyteller(chronicle) if reader.storyteller else _for_player(chronicle, reader)) if first else ()
     )
+    shown = {heading: text for heading, text in facts.items() if text}
+    copies = subjects.subject_lines(chronicle, mail, reader) if first else ()
+    card = Card(spell_stamp(scene.clock), lines=lines, facts=shown, copies=copies)
     actions = slots.open_actions(chronicle, scene)
     own = (each for each in actions if visibility.sees_sheet(reader, chronicle.cast[each.character]))
     return [card, *(receipts.describe(chronicle, action, reader) for action in own)]
@@ -50,12 +52,14 @@ def _for_storyteller(chronicle: Chronicle) -> Iterator[str]:
         if turn.retcon:
             yield f"The retcon of {write_stamp(turn.start)} is waiting for your approval."
         elif drafting.shown(chronicle, turn):
-            yield "The draft is waiting for your approval."
+            which = f" of {chronicle.scene_at(turn).name}" if len(chronicle.scenes) > 1 else ""
+            yield f"The draft{which} is waiting for your approval."
     yield from (f"{notices.summary(chronicle, each)}." for each in requests.waiting(chronicle)[-requests.MOST_SHOWN :])
 
 
-def _for_player(chronicle: Chronicle, scene: Scene, reader: Person) -> Iterator[str]:
+def _for_player(chronicle: Chronicle, reader: Person) -> Iterator[str]:
     for character in chronicle.cast.played_by(reader):
+        scene = chronicle.scene_of(character)
         for later in chronicle.archive.actions.upcoming(chronicle.id, scene.bound_of(scene.clock), character.id):
             yield f"{character.name} has an action waiting for {write_stamp(later.stamp)}."
             break

@@ -5,11 +5,11 @@ from datetime import datetime
 
 from engine.gametime import spell_duration, spell_stamp, write_stamp
 from mailbot.letters.views import Button, Copy, Invitation
-from mailbot.play import visibility
+from mailbot.play import slots, visibility
 from mailbot.play.actions import Action
 from mailbot.play.cast import Character, Person
 from mailbot.play.chronicle import Chronicle
-from mailbot.play.scene import Scene
+from mailbot.play.scene import UNTITLED, Scene
 from mailbot.reading.notation import as_typed, without_pictures
 
 CONFIRM, NOT_ME = Button("Confirm", "confirm"), Button("This was not me", "not me")
@@ -29,7 +29,7 @@ class Addressing:
 
 
 def subject_for(chronicle: Chronicle, mail: Addressing, character: Character) -> str:
-    return mail.subject(character.name, chronicle.scene_of(character).clock)
+    return mail.subject(character.name, slots.fresh_stamp(chronicle, chronicle.scene_of(character)))
 
 
 def subject_lines(chronicle: Chronicle, mail: Addressing, person: Person) -> tuple[Copy, ...]:
@@ -51,6 +51,11 @@ def action_buttons(chronicle: Chronicle, mail: Addressing, characters: list[Char
     return tuple(buttons)
 
 
+def in_scene(chronicle: Chronicle, subject: str, title: str) -> str:
+    """While several scenes are live, a subject says which it is about."""
+    return f"{subject} - {title or UNTITLED}" if len(chronicle.scenes) > 1 else subject
+
+
 def as_body(text: str) -> str:
     """For a button. Mail apps cut a very long link short, and half an action is worse than none."""
     text = as_typed(without_pictures(text))
@@ -59,7 +64,12 @@ def as_body(text: str) -> str:
 
 def repost_button(mail: Addressing, name: str, action: Action, label: str) -> Button:
     """Opens the action for editing, since a new post replaces all of it."""
-    return Button(label, as_body(action.text), mail.subject(name, action.stamp), "" if action.secret else mail.list)
+    return Button(
+        label,
+        as_body(action.text),
+        mail.subject(name, action.moved_from or action.stamp),
+        "" if action.secret else mail.list,
+    )
 
 
 def invitation(
@@ -67,7 +77,7 @@ def invitation(
 ) -> tuple[Invitation, tuple[Button, ...]]:
     """The deadline is a length, not a date, so that a draft can show the very text that will be posted."""
     if scene.paused is not None:
-        deadline = "The chronicle is paused: no deadline is running."
+        deadline = f"The {'scene' if len(chronicle.scenes) > 1 else 'chronicle'} is paused: no deadline is running."
     else:
         deadline = f"Deadline: {spell_duration(scene.deadline)} from this post."
     cast = visibility.known(chronicle.cast.in_scene(scene.id), None)

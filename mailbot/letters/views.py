@@ -97,7 +97,7 @@ class Button(Struct, frozen=True, omit_defaults=True):
 
 
 class Page(Struct, frozen=True, omit_defaults=True):
-    """One entry of the story: a resolved turn, an announcement, a new scene or an allowed fact."""
+    """One entry of the story: a resolved turn, an announcement, a new scene, an allowed fact or a private word."""
 
     kind: str
     stamp: str
@@ -108,6 +108,8 @@ class Page(Struct, frozen=True, omit_defaults=True):
     retconned: bool = False
     # The narration's.
     pictures: tuple[Picture, ...] = ()
+    # For a private word or a question: whose it is.
+    topic: str = ""
 
 
 class Invitation(Struct, frozen=True, omit_defaults=True):
@@ -143,6 +145,8 @@ class Letter(Struct, frozen=True, omit_defaults=True):
     draft: Draft | None = None
     page: Page | None = None
     invitation: Invitation | None = None
+    # Its reader's book is attached.
+    book: bool = False
 
 
 class Chapter(Struct, frozen=True):

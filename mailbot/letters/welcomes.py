@@ -1,7 +1,7 @@
 """The first letter that each person gets."""
 
 from engine.names import listed
-from mailbot.letters import pages, subjects
+from mailbot.letters import pages, recall, subjects
 from mailbot.letters.subjects import Addressing
 from mailbot.letters.views import Button, Card, Copy, Kind, Letter
 from mailbot.play import visibility
@@ -19,7 +19,7 @@ def welcome(chronicle: Chronicle, mail: Addressing, event: Welcomed, reader: Per
         cards.append(Card(text=(f"{again} To act in secret, send the same mail to {mail.bot} alone.",)))
     if reader.storyteller:
         cards[:0], buttons[:0] = [_for_storyteller(chronicle, mail)], [Button("Write the opening", "announce:\n")]
-    return Letter(Kind.WELCOME, "Welcome", tuple(cards), tuple(buttons))
+    return Letter(Kind.WELCOME, "Welcome", (*cards, *recall.story_so_far(chronicle, reader)), tuple(buttons))
 
 
 def _for_storyteller(chronicle: Chronicle, mail: Addressing) -> Card:

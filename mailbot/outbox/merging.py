@@ -58,7 +58,13 @@ class Bundle:
         if last.kind in (Kind.RECEIPT, Kind.CONFIRM):
             cards.append(Card(text=(word(say("reply_is_about_all")),)))
         buttons = tuple({button.label: button for slip in slips for button in slip.letter.buttons}.values())
-        letter = Letter(last.kind, word(say("merged_subject", count=len(slips), kind=last.kind)), tuple(cards), buttons)
+        letter = Letter(
+            last.kind,
+            word(say("merged_subject", count=len(slips), kind=last.kind)),
+            tuple(cards),
+            buttons,
+            book=any(slip.letter.book for slip in slips),
+        )
         items = tuple(item for slip in slips for item in slip.context.items)
         revealing = any(slip.context.revealing for slip in slips)
         return replace(last, letter=letter, context=replace(last.context, items=items, revealing=revealing))

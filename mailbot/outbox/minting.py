@@ -17,10 +17,10 @@ _PART = 8  # characters
 
 def topic_of(kind: str, context: Context) -> str:
     """What a letter is about, in terms that come out the same when the mailbox is played again."""
-    if not (context.turn or context.items):
+    if not context.is_about_anything:
         return ""
-    is_draft = kind == Kind.DRAFT and context.digest
-    return f"{kind} {context.digest} {bool(context.turn and context.turn.retcon)} {'' if is_draft else context.cause}"
+    cause = "" if kind == Kind.DRAFT and context.digest else context.cause or context.scene
+    return f"{kind} {context.digest} {bool(context.turn and context.turn.retcon)} {cause}"
 
 
 class Mint:

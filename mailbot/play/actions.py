@@ -44,6 +44,13 @@ class Action(Struct):
     mail: int
     state: str = ActionState.STANDS
     replaces: int | None = None
+    # The stamp that it came under, if it has been moved on to the clock.
+    moved_from: datetime | None = None
+
+    @property
+    def minute(self) -> datetime:
+        """Its slot in free time. A post that was moved keeps the one that its writer chose."""
+        return (self.moved_from or self.stamp).replace(second=0)
 
 
 class RequestKind(StrEnum):

@@ -1,5 +1,6 @@
 """The people of a chronicle and its characters, and finding them by address or by a typed name."""
 
+import re
 from collections.abc import Iterable
 from itertools import count
 from typing import NewType
@@ -26,6 +27,8 @@ class Person(Struct):
     generation: int = 0
     # Lines that end their mails, and are no part of what they say.
     signature: tuple[str, ...] = ()
+    # The id of the last page of the story when they last posted.
+    posted_after: int = 0
 
     @property
     def address(self) -> str:
@@ -118,6 +121,16 @@ def among(typed: str, characters: Iterable[Character]) -> Character | None:
         if fold(character.name) == wanted or wanted in map(fold, character.aliases):
             return character
     return None
+
+
+def is_named_in(text: str, character: Character) -> bool:
+    return any(mentions(text, name) for name in character.names)
+
+
+def mentions(text: str, name: str) -> bool:
+    """As whole words, whatever their case or accents."""
+    said, wanted = (" ".join(map(fold, re.findall(r"[^\W_]+", each))) for each in (text, name))
+    return bool(wanted) and f" {wanted} " in f" {said} "
 
 
 def nearest_among(typed: str, characters: Iterable[Character]) -> Character | None:

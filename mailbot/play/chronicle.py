@@ -1,16 +1,19 @@
 """One chronicle in play: its present state, its archive, and the events that have yet to become letters."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Self
 
 from msgspec import Struct, field
 
 from engine import RuleSet, Sheet
+from engine.names import fold
 from mailbot.play.actions import Action
 from mailbot.play.archive import Archive
-from mailbot.play.cast import Cast, Character, Person
+from mailbot.play.cast import Cast, Character, CharacterId, Person
 from mailbot.play.events import Event
 from mailbot.play.ledger import Ledger
+from mailbot.play.phrases import Refusal
 from mailbot.play.scene import Scene
 from mailbot.play.story import Audience, PageKind, Record, StoryPage
 from mailbot.play.turn import Turn
@@ -67,7 +70,24 @@ class Chronicle:
 
     def scene_at(self, turn: Turn) -> Scene:
         """The live scene that a turn is part of, or that has followed its own."""
-        return self.scenes.get(turn.scene) or self.first_scene
+        return self.scene_after(turn.scene, turn.retcon.cast if turn.retcon else ())
+
+    def scene_after(self, id: int, cast: Iterable[Character]) -> Scene:
+        """That scene or, if it has ended, the one that its cast has gone on to."""
+        if id in self.scenes or len(self.scenes) == 1:
+            return self.scenes.get(id) or self.first_scene
+        first = min(
+            cast, key=lambda each: (each.id not in self.cast.characters, each.npc, not each.present), default=None
+        )
+        return self.scene_of(self.cast[first.id]) if first else self.first_scene
+
+    def scene_called(self, typed: str) -> Scene:
+        scenes = {fold(scene.name).removeprefix("the"): scene for scene in self.scenes.values()}
+        wanted = fold(typed).removeprefix("the")
+        found = [scenes[wanted]] if wanted in scenes else [each for name, each in scenes.items() if wanted in name]
+        if len(found) != 1 or not wanted:
+            raise Refusal("no_such_scene", typed=typed, scenes=[scene.name for scene in self.scenes.values()])
+        return found[0]
 
     def turns(self) -> list[Turn]:
         """All that can still change. Retcons are last, as whoever asked for one expects it to be the newest letter."""
@@ -87,13 +107,17 @@ class Chronicle:
         found = self.archive.actions.between(self.id, start, end or scene.bound_of(start))
         return [action for action in found if self.cast[action.character].scene == scene.id]
 
-    def turn_at(self, moment: datetime) -> StoryPage | None:
-        return self.archive.pages.turn_at(self.id, moment)
+    def turns_at(self, moment: datetime) -> list[StoryPage]:
+        """Those that hold a moment: one for each scene that was played then."""
+        return self.archive.pages.turns_at(self.id, moment)
 
-    def last_turn(self) -> StoryPage | None:
-        return self.archive.pages.turn_before(self.id, datetime.max)
+    def turn_at(self, moment: datetime, character: CharacterId) -> StoryPage | None:
+        """The one that a character was in or, if it joined later, that its scene follows from."""
+        pages, scene = self.turns_at(moment), self.scene_of(self.cast[character])
+        before_its_time = (page for page in pages if page.setup.surroundings == scene.surroundings)
+        return next((page for page in pages if page.has(character)), next(before_its_time, None))
 
-    def add_page(self, kind: PageKind, scene: Scene, audience: Audience, text: str = "") -> None:
+    def add_page(self, kind: PageKind, scene: Scene, audience: Audience, text: str = "", topic: str = "") -> None:
         """A page that is no turn, at the scene's clock."""
-        pages, record = self.archive.pages, Record(scene.id, scene.title, audience, text)
-        pages.add(StoryPage(0, self.id, kind, scene.clock, scene.clock, pages.last_id() + 1, record))
+        pages, record = self.archive.pages, Record(scene.id, scene.title, audience, text, topic=topic)
+        pages.add(StoryPage(0, self.id, kind, scene.clock, scene.clock, pages.last_id() + 1, record, scene=scene.id))

@@ -1,5 +1,7 @@
 """When the storytellers get a draft. No command has to ask for one: a turn is compared with what they last saw."""
 
+from collections.abc import Iterable
+
 from mailbot.play import slots
 from mailbot.play.alarm import Alarm
 from mailbot.play.cast import Person
@@ -10,6 +12,8 @@ from mailbot.play.resolving import propose
 from mailbot.play.scene import Scene
 from mailbot.play.turn import Turn
 
+_FIRST_GAP, _LONGEST_GAP = 600.0, 86400.0
+
 
 def shown(chronicle: Chronicle, turn: Turn) -> Proposal | None:
     """Today's proposal, if the turn's draft still shows it."""
@@ -18,7 +22,7 @@ def shown(chronicle: Chronicle, turn: Turn) -> Proposal | None:
     return None
 
 
-def issue(chronicle: Chronicle, turn: Turn, to: tuple[Person, ...] | None = None) -> None:
+def issue(chronicle: Chronicle, turn: Turn, to: tuple[Person, ...] | None = None, repeats: int = 0) -> None:
     """To every storyteller, unless it is known that they have it."""
     excused = set()
     if not turn.retcon:
@@ -26,7 +30,7 @@ def issue(chronicle: Chronicle, turn: Turn, to: tuple[Person, ...] | None = None
         lineup = slots.lineup_of(chronicle, scene)
         excused = slots.missing(chronicle, scene) | (lineup.by_id.keys() - lineup.awaited)
     readers = chronicle.cast.storytellers() if to is None else to
-    chronicle.emit(turn.show(propose(chronicle, turn), readers, excused, chronicle.now))
+    chronicle.emit(turn.show(propose(chronicle, turn), readers, excused, chronicle.now, repeats))
 
 
 def send_to(chronicle: Chronicle, turn: Turn, storyteller: Person) -> None:
@@ -42,12 +46,33 @@ def is_expected(chronicle: Chronicle, turn: Turn) -> bool:
     return bool(turn.retcon or turn.draft) or _all_is_in(chronicle, chronicle.scene_at(turn), overdue=False)
 
 
-def is_due(chronicle: Chronicle, scene: Scene, settle: float, alarm: Alarm) -> bool:
-    """Whether the open turn, which has no draft or a stale one, should be drafted unasked."""
-    overdue = alarm.passed(scene.due)
+def issue_if_due(chronicle: Chronicle, scene: Scene, settle: float, alarm: Alarm) -> bool:
+    """Draft the open turn unasked, if it is time to. It has no draft, or a stale one."""
+    overdue, turn = alarm.passed(scene.due), scene.turn
     if not _all_is_in(chronicle, scene, overdue):
         return False
-    return (overdue and scene.turn.changed <= (scene.due or 0)) or alarm.settled(scene.turn.changed + settle)
+    if not ((overdue and turn.changed <= (scene.due or 0)) or alarm.settled(turn.changed + settle)):
+        return False
+    repeats = 0
+    if turn.draft and later_talk(chronicle, turn, turn.draft.actions, turn.draft.digest):
+        # That draft can still be approved, so each further one waits twice as long as the last.
+        repeats = turn.draft.repeats + 1
+        if repeats > 1 and not alarm.settled(turn.draft.sent + min(_FIRST_GAP * 2 ** min(repeats, 20), _LONGEST_GAP)):
+            return False
+    issue(chronicle, turn, repeats=repeats)
+    return True
+
+
+def later_talk(chronicle: Chronicle, turn: Turn, seen: Iterable[int], digest: str) -> set[int]:
+    """The posts that have come since a draft of a free turn, provided that they change nothing which it showed."""
+    scene, seen = chronicle.scene_at(turn), set(seen)
+    if turn.retcon or scene.length or not (later := {each.id for each in slots.open_actions(chronicle, scene)} - seen):
+        return set()
+    whole = propose(chronicle, turn)
+    turn.defer(later)
+    then = propose(chronicle, turn)
+    turn.defer(())
+    return later if then.is_shown_by(digest) and whole.verdicts_of(seen) == then.verdicts_of(seen) else set()
 
 
 def _all_is_in(chronicle: Chronicle, scene: Scene, overdue: bool) -> bool:

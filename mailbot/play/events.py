@@ -43,8 +43,9 @@ class TurnPublished(Event):
 # For the list. One mail's announcements make one post.
 
 
+@dataclass(frozen=True)
 class Announcement(Event):
-    pass
+    scene: int
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,28 @@ class Announced(Announcement):
 
 
 @dataclass(frozen=True)
+class LoreWritten(Announcement):
+    """Anyone may look it up, so it is vetted with the announcements. It is not posted."""
+
+    topic: str
+    text: str
+
+
+@dataclass(frozen=True)
 class SceneBegan(Announcement):
-    scene: int
     title: str
     cast: tuple[CharacterId, ...]
+    # The scene that it has left goes on.
+    beside: bool = False
+
+
+@dataclass(frozen=True)
+class Arrived(Announcement):
+    """From the scene called `origin`, which may have ended with that."""
+
+    cast: tuple[CharacterId, ...]
+    origin: str
+    merged: bool
 
 
 @dataclass(frozen=True)
@@ -105,8 +124,6 @@ class CharacterGiven(Private):
 @dataclass(frozen=True)
 class ActionEntered(Private):
     action: Action
-    # The stamp that it came under, if that turn went on without its character.
-    moved_from: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -182,10 +199,12 @@ class PlayerReminded(Private):
 
 @dataclass(frozen=True)
 class NobodyPosted(Private):
+    scene: int
     clock: datetime
 
 
 @dataclass(frozen=True)
 class DraftWaiting(Private):
+    scene: int
     start: datetime
     retcon: bool

@@ -26,9 +26,9 @@ def attend(chronicle: Chronicle, settle: float, horizon: Horizon) -> float | Non
         _remind_players(chronicle, scene, alarm)
     for turn in chronicle.turns():
         fresh = drafting.shown(chronicle, turn) is not None
-        if not fresh and (turn.retcon or drafting.is_due(chronicle, chronicle.scene_at(turn), settle, alarm)):
+        if not fresh and turn.retcon:
             drafting.issue(chronicle, turn)
-            fresh = True
+        fresh = fresh or bool(turn.retcon) or drafting.issue_if_due(chronicle, chronicle.scene_at(turn), settle, alarm)
         if fresh:
             _remind_storytellers(chronicle, turn, alarm)
     return alarm.next
@@ -79,7 +79,7 @@ def _remind_players(chronicle: Chronicle, scene: Scene, alarm: Alarm) -> None:
     if alarm.passed(due):
         # After downtime the moment for a reminder has gone by too, and none is sent.
         if scene.pass_deadline() and not slots.open_actions(chronicle, scene):
-            chronicle.emit(NobodyPosted(cast.storytellers(), scene.clock))
+            chronicle.emit(NobodyPosted(cast.storytellers(), scene.id, scene.clock))
     elif not turn.reminded and alarm.passed(due - scene.deadline.total_seconds() / 4):
         turn.remind()
         for person in cast.people.values():

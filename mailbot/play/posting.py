@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from itertools import count
 
+from engine.keywords import BLOW
 from mailbot.play import requests, retcons, slots, visibility
 from mailbot.play.actions import Action, ActionState, Proof, RequestKind
 from mailbot.play.cast import Character, Person
@@ -35,29 +37,47 @@ def scene_of(chronicle: Chronicle, action: Action) -> Scene:
 def rivals(chronicle: Chronicle, action: Action) -> list[Action]:
     """What this action would replace."""
     scene = scene_of(chronicle, action)
-    if action.stamp < scene.clock and not _is_bystander(chronicle, action):
+    if action.stamp < scene.clock and not _follows_on(chronicle, action):
         return []
     others = chronicle.actions_in(scene, scene.slot_of(max(action.stamp, scene.clock)))
-    same = action.character, action.secret
-    return [each for each in others if (each.character, each.secret) == same and each is not action]
+    return [each for each in others if each is not action and retcons.same_slot(each, action, not scene.length)]
 
 
 def declare(chronicle: Chronicle, author: Person, action: Action) -> None:
     """Take a posted action, on time or not."""
-    scene, moved_from = scene_of(chronicle, action), None
+    scene = scene_of(chronicle, action)
     author.changes += 1
+    author.posted_after = chronicle.archive.pages.last_id()
     if visibility.is_overt(action, chronicle.cast[action.character]):
         author.away_until = 0
-    if action.stamp < scene.clock and _is_bystander(chronicle, action):
-        moved_from, action.stamp = action.stamp, scene.clock
+    if action.stamp < scene.clock and _follows_on(chronicle, action):
+        action.moved_from, action.stamp = action.stamp, scene.clock
     if action.stamp < scene.clock:
         refer(chronicle, author, action, say("turn_is_past", clock=scene.clock))
-    elif not author.storyteller and any(is_locked(chronicle, rival) for rival in rivals(chronicle, action)):
+    elif not author.storyteller and _changes_answered_attack(chronicle, action):
         refer(chronicle, author, action, say("attack_is_answered"))
     else:
         enter(chronicle, action)
         _stir(chronicle, action)
-        chronicle.emit(ActionEntered((author,), action, moved_from))
+        chronicle.emit(ActionEntered((author,), action))
+
+
+def keep_both(chronicle: Chronicle, author: Person, action: Action) -> None:
+    """The post that this one replaced stands again, and this one takes its writer's next free minute."""
+    actions, scene = chronicle.archive.actions, scene_of(chronicle, action)
+    earlier = actions.get(action.replaces or 0)
+    taken = {each.minute for each in chronicle.actions_in(scene, scene.clock) if each.character == action.character}
+    minutes = (max(action.stamp, earlier.stamp).replace(second=0) + timedelta(minutes=more) for more in count(1))
+    actions.change(action, stamp=next(each for each in minutes if each not in taken), moved_from=None, replaces=None)
+    actions.change(earlier, state=ActionState.STANDS)
+    author.changes += 1
+    _stir(chronicle, action)
+
+
+def move_on(chronicle: Chronicle, action: Action, clock: datetime) -> None:
+    """The clock has passed an action that is still to be played."""
+    if action.stamp < clock:
+        chronicle.archive.actions.change(action, stamp=clock, moved_from=action.moved_from or action.stamp)
 
 
 def enter(chronicle: Chronicle, action: Action) -> list[Action]:
@@ -86,19 +106,40 @@ def _stir(chronicle: Chronicle, action: Action) -> None:
         turn.stir(chronicle.now)
 
 
-def _is_bystander(chronicle: Chronicle, action: Action) -> bool:
-    page = chronicle.turn_at(action.stamp)
-    return page is not None and action.character in page.record.bystanders
+def _follows_on(chronicle: Chronicle, action: Action) -> bool:
+    """Whether an action for a past turn is played in the open one: it is a bystander's, or it is more talk."""
+    if not (page := chronicle.turn_at(action.stamp, action.character)):
+        return False
+    scene = scene_of(chronicle, action)
+    if page.setup.free and not scene.length and page.sequence == scene.last_turn:
+        return not any(
+            retcons.same_slot(each, action, True) for each in chronicle.archive.actions.each(page.setup.actions)
+        )
+    return action.character in page.record.bystanders
+
+
+def _answered(chronicle: Chronicle, scene: Scene, actions: list[Action]) -> set[int]:
+    """Those that are attacks which have been answered."""
+    turn = slots.open_turn(chronicle, scene, actions)
+    return {each.declaration for each in chronicle.rules.challenges(turn.world, turn.slot) if each.answered}
 
 
 def is_locked(chronicle: Chronicle, action: Action) -> bool:
     """Whether it is an attack that has been answered. To refuse a change for a secret answer would tell of it."""
     scene = scene_of(chronicle, action)
-    if scene.slot_of(action.stamp) != scene.clock:
+    in_open_turn = scene.slot_of(action.stamp) == scene.clock
+    return in_open_turn and action.id in _answered(chronicle, scene, slots.overt_actions(chronicle, scene))
+
+
+def _changes_answered_attack(chronicle: Chronicle, action: Action) -> bool:
+    """By replacing its post or, in free time, its order."""
+    scene = scene_of(chronicle, action)
+    if any(is_locked(chronicle, rival) for rival in rivals(chronicle, action)):
+        return True
+    if scene.length or not any(line.keyword.once == BLOW for line in chronicle.rules.grammar.split(action.text).lines):
         return False
-    turn = slots.open_turn(chronicle, scene, slots.overt_actions(chronicle, scene))
-    challenges = chronicle.rules.challenges(turn.world, turn.slot)
-    return any(challenge.answered and challenge.declaration == action.id for challenge in challenges)
+    overt = slots.overt_actions(chronicle, scene)
+    return bool(_answered(chronicle, scene, overt) - _answered(chronicle, scene, [*overt, action]))
 
 
 def refer(chronicle: Chronicle, author: Person, action: Action, why: Phrase) -> None:
@@ -145,17 +186,16 @@ def void(chronicle: Chronicle, action: Action) -> Action | None:
 def describe(chronicle: Chronicle, action: Action) -> Phrase:
     name = chronicle.cast[action.character].name
     if action.secret:
-        return say("secret_action", name=name, stamp=action.stamp)
-    return say("public_action", name=name, stamp=action.stamp)
+        return say("secret_action", name=name, stamp=action.moved_from or action.stamp)
+    return say("public_action", name=name, stamp=action.moved_from or action.stamp)
 
 
 def disown(chronicle: Chronicle, action: Action) -> tuple[Turn, Action | None] | None:
     """An action that was played is said to be forged. Its turn is reopened with the version before it, if any."""
-    actions, page = chronicle.archive.actions, chronicle.archive.pages.turn_before(chronicle.id, action.stamp)
+    actions, turns = chronicle.archive.actions, chronicle.archive.pages.turns_before(chronicle.id, action.stamp)
     # A secret action in free time may be stamped later than the end of its turn.
-    while page and action.id not in page.setup.actions:
-        page = chronicle.archive.pages.turn_before(chronicle.id, page.start - timedelta(seconds=1))
-    if page is None or action.id not in (turn := retcons.reopen(chronicle, page.start)).past.actions:
+    page = next((each for each in turns if action.id in each.setup.actions), None)
+    if page is None or action.id not in (turn := retcons.reopen(chronicle, page)).past.actions:
         return None
     earlier = action
     while earlier.replaces and (earlier is action or earlier.state == ActionState.VOID):

@@ -72,6 +72,9 @@ class Proposal:
         """A digest of the arithmetic too: if it changes, a storyteller has something new to read."""
         return digest_of(self.digest, self.resolution.outcomes, self.resolution.questions, self.slot.end)
 
+    def verdicts_of(self, actions: set[int]) -> dict[int, object]:
+        return {part.action: list(map(_told, part.outcomes)) for part in self.record.parts if part.action in actions}
+
     def is_shown_by(self, digest: str) -> bool:
         return digest == self.digest or (digest.startswith("0001:") and digest == self._digest_in_format_0001())
 

@@ -5,11 +5,11 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from engine.gametime import write_stamp
-from mailbot.play import requests
+from mailbot.play import posting, requests
 from mailbot.play.actions import ActionState
 from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
-from mailbot.play.events import TurnPublished
+from mailbot.play.events import ActionEntered, TurnPublished
 from mailbot.play.proposal import Proposal
 from mailbot.play.scene import TOO_FAR, Scene
 from mailbot.play.story import PageKind, StoryPage
@@ -18,6 +18,7 @@ from mailbot.play.turn import Turn
 
 def publish(chronicle: Chronicle, turn: Turn, proposal: Proposal, approver: Person) -> None:
     scene, before = chronicle.scene_at(turn), dict(chronicle.sheets)
+    approver.posted_after = chronicle.archive.pages.last_id()
     if proposal.published:
         _supersede(chronicle, turn, proposal, proposal.published)
     else:
@@ -28,12 +29,18 @@ def publish(chronicle: Chronicle, turn: Turn, proposal: Proposal, approver: Pers
 
 def _resolve(chronicle: Chronicle, scene: Scene, proposal: Proposal) -> None:
     actions, pages, played = chronicle.archive.actions, chronicle.archive.pages, set(proposal.resolution.played)
-    for action in chronicle.actions_in(scene, proposal.start):
-        actions.change(action, state=ActionState.RESOLVED if action.id in played else ActionState.REPLACED)
-    place = chronicle.ledger.enter(f"turn {write_stamp(proposal.start)}", proposal.effects)
-    start, end = proposal.start, proposal.slot.end
-    pages.add(StoryPage(0, chronicle.id, PageKind.TURN, start, end, pages.last_id() + 1, proposal.record, place))
-    chronicle.emit(*scene.close_turn(chronicle.new_turn_id(), end))
+    start, end, sequence = proposal.start, proposal.slot.end, pages.last_id() + 1
+    for action in chronicle.actions_in(scene, start):
+        if action.id in scene.turn.deferred:
+            posting.move_on(chronicle, action, end)
+            chronicle.emit(ActionEntered((chronicle.cast.people[action.author],), action))
+        else:
+            actions.change(action, state=ActionState.RESOLVED if action.id in played else ActionState.REPLACED)
+    place, talk_goes_on = chronicle.ledger.enter(f"turn {write_stamp(start)}", proposal.effects), scene.turn.deferred
+    pages.add(StoryPage(0, chronicle.id, PageKind.TURN, start, end, sequence, proposal.record, place, scene=scene.id))
+    chronicle.emit(*scene.close_turn(chronicle.new_turn_id(), end, sequence))
+    if talk_goes_on:
+        scene.turn.stir(chronicle.now)
 
 
 def _supersede(chronicle: Chronicle, turn: Turn, proposal: Proposal, published: StoryPage) -> None:
@@ -47,22 +54,23 @@ def _supersede(chronicle: Chronicle, turn: Turn, proposal: Proposal, published: 
             actions.change(action, state=ActionState.RESOLVED if action.id in played else ActionState.REPLACED)
     # A late action that was played answers its request, and those for its earlier versions.
     late = {
-        each.id: (it.character, it.secret, it.id)
+        each.id: (it.character, (it.secret, published.setup.free and it.minute), it.id)
         for each, it in requests.late_between(chronicle, published.start, published.end)
     }
-    admitted = {(character, secret) for character, secret, id in late.values() if id in played}
+    admitted = {(character, slot) for character, slot, id in late.values() if id in played}
     requests.close(chronicle, lambda request: request.id in late and late[request.id][:2] in admitted)
     chronicle.emit(*turn.approve())
     del chronicle.retcons[turn.id]
     if proposal.slot.end != published.end:
-        _correct_clock(chronicle, chronicle.scene_at(turn), proposal.slot.end)
+        _correct_clock(chronicle, chronicle.scene_at(turn), published, proposal.slot.end)
 
 
-def _correct_clock(chronicle: Chronicle, scene: Scene, clock: datetime) -> None:
+def _correct_clock(chronicle: Chronicle, scene: Scene, last: StoryPage, clock: datetime) -> None:
     """All that took its time from the old clock goes with it."""
     old = scene.clock
     for page in chronicle.archive.pages.since(chronicle.id, old):
-        chronicle.archive.pages.change(page, start=clock, end=clock)
+        if page.scene in (last.scene, scene.id):
+            chronicle.archive.pages.change(page, start=clock, end=clock)
     for action in chronicle.actions_in(scene, old, datetime.max):
         # In free time a stamp is its writer's choice, unless the clock that they went by was plainly wrong.
         if scene.length or action.stamp == old or action.stamp < clock or old - clock > TOO_FAR:

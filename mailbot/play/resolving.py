@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from copy import deepcopy
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from engine import Effect, Resolution, RuleSet, Slot, World
 from mailbot.play import slots, visibility
 from mailbot.play.actions import Action, Proof
@@ -20,7 +22,7 @@ def propose(chronicle: Chronicle, turn: Turn) -> Proposal:
     scene = chronicle.scene_at(turn)
     if turn.retcon:
         published = chronicle.archive.pages.get(turn.retcon.page)
-        lineup, title = Lineup(list(turn.retcon.cast), published.setup.surroundings), published.record.title
+        lineup, title = Lineup.of(replace(published.setup, cast=turn.retcon.cast)), published.record.title
         actions, free = chronicle.archive.actions.each(turn.retcon.actions), published.setup.free
         before = chronicle.ledger.sheets_before(published.place or 0)
         end = _free_end(turn, lineup, actions) if free and _sets_the_clock(chronicle, published) else published.end
@@ -41,9 +43,8 @@ def propose(chronicle: Chronicle, turn: Turn) -> Proposal:
 
 
 def _sets_the_clock(chronicle: Chronicle, page: StoryPage) -> bool:
-    """Whether it is the latest turn, and the clock stands where it left it."""
-    last = chronicle.last_turn()
-    return last is not None and last.id == page.id and any(each.clock == page.end for each in chronicle.scenes.values())
+    """Whether it is its scene's latest turn, and the clock stands where it left it."""
+    return any((each.last_turn, each.clock) == (page.sequence, page.end) for each in chronicle.scenes.values())
 
 
 def _free_end(turn: Turn, lineup: Lineup, actions: list[Action]) -> datetime:
@@ -58,9 +59,9 @@ def _free_end(turn: Turn, lineup: Lineup, actions: list[Action]) -> datetime:
 def _parts(
     chronicle: Chronicle, lineup: Lineup, world: World, slot: Slot, resolution: Resolution, published: StoryPage | None
 ) -> Iterator[Part]:
-    """One for each action that was played, or whose task has ended, in the order of their outcomes."""
+    """One for each action that was played, or whose task has ended, in the order of the story."""
     declarations = {declaration.id: declaration for declaration in slot.declarations}
-    ids = [each.declaration for each in resolution.outcomes] + resolution.played
+    ids = [*resolution.played, *(each.declaration for each in resolution.outcomes)]
     ids += [note.declaration for note in resolution.notes]
     formerly = {part.action: part for part in published.record.parts} if published else {}
     for action in chronicle.archive.actions.each(dict.fromkeys(ids)):

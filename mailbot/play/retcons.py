@@ -23,21 +23,23 @@ def retcon_of(chronicle: Chronicle, page: StoryPage) -> Turn | None:
     return next((turn for turn in chronicle.retcons.values() if turn.past.page == page.id), None)
 
 
-def reopen(chronicle: Chronicle, stamp: datetime) -> Turn:
+def reopen(chronicle: Chronicle, page: StoryPage) -> Turn:
     """A turn that is reopened already keeps its rulings."""
-    page = chronicle.turn_at(stamp)
-    if page is None:
-        last = chronicle.archive.pages.turn_before(chronicle.id, stamp)
-        raise Refusal("no_such_turn", stamp=stamp, guess=last and say("last_turn_before", stamp=last.start))
     turn = retcon_of(chronicle, page) or Turn.reopen(chronicle.new_turn_id(), page)
     return chronicle.retcons.setdefault(turn.id, turn)
 
 
 def cast_of(chronicle: Chronicle, turn: Turn) -> list[Character]:
-    """Whom a storyteller can name in a retcon: those of that turn, then any who have joined since."""
-    then = {character.id for character in turn.past.cast}
-    later = [each for each in chronicle.cast.characters.values() if each.id not in then]
+    """Whom a storyteller can name in a retcon: those of that turn, then any who have joined its scene since."""
+    then = {character.id for page in chronicle.turns_at(turn.start) for character in page.setup.cast}
+    later = [each for each in chronicle.cast.in_scene(chronicle.scene_at(turn).id) if each.id not in then]
     return [*turn.past.cast, *(each for each in later if not among(each.name, turn.past.cast))]
+
+
+def is_free(chronicle: Chronicle, turn: Turn) -> bool:
+    return (
+        chronicle.archive.pages.get(turn.retcon.page).setup.free if turn.retcon else not chronicle.scene_at(turn).length
+    )
 
 
 def put_in(chronicle: Chronicle, turn: Turn, action: Action) -> list[Action]:
@@ -50,7 +52,7 @@ def put_in(chronicle: Chronicle, turn: Turn, action: Action) -> list[Action]:
     if not action.id:
         action.state = ActionState.LATE
         actions.add(action)
-    same = [each for each in actions.each(turn.past.actions) if _answers_to(each, action)]
+    same = [each for each in actions.each(turn.past.actions) if same_slot(each, action, is_free(chronicle, turn))]
     turn.exchange((each.id for each in same), [action.id])
     return [each for each in same if each.id != action.id]
 
@@ -60,11 +62,16 @@ def take_out(chronicle: Chronicle, action: Action) -> None:
     for turn in chronicle.retcons.values():
         if action.id in turn.past.actions:
             published = chronicle.archive.actions.each(chronicle.archive.pages.get(turn.past.page).setup.actions)
-            turn.exchange([action.id], (each.id for each in published if _answers_to(each, action)))
+            turn.exchange(
+                [action.id], (each.id for each in published if same_slot(each, action, is_free(chronicle, turn)))
+            )
 
 
-def _answers_to(old: Action, new: Action) -> bool:
-    return (old.character, old.secret) == (new.character, new.secret) and old.state != ActionState.STANDING_ORDER
+def same_slot(old: Action, new: Action, free: bool) -> bool:
+    """Of two actions in one turn, whether the new takes the place of the old."""
+    if (old.character, old.secret) != (new.character, new.secret) or old.state == ActionState.STANDING_ORDER:
+        return False
+    return not free or old.minute == new.minute
 
 
 def sheets_as_published(chronicle: Chronicle, proposal: Proposal, published: StoryPage) -> World:
@@ -94,7 +101,7 @@ def outcomes_of(page: StoryPage) -> list[Outcome]:
 
 
 def _flips(rules: RuleSet, page: StoryPage, actions: list[Action], sheets: World) -> Iterator[Phrase]:
-    lineup = Lineup(page.setup.cast, page.setup.surroundings)
+    lineup = Lineup.of(page.setup)
     slot = lineup.slot(page.start, page.end, actions, page.setup.rulings)
     verdicts = {outcome.label: outcome.verdict for outcome in rules.resolve(lineup.world(sheets), slot).outcomes}
     for outcome in outcomes_of(page):

@@ -16,6 +16,7 @@ from mailbot.play.turn import Turn
 _FAR_WHEN_FREE, _FAR_IN_TURNS = timedelta(hours=12), 12
 # And one this far is not taken from a player unasked, since approving it would drag the clock there.
 TOO_FAR = timedelta(days=30)
+UNTITLED = "Main"
 
 
 def end_of_free_turn(start: datetime, stamps: Iterable[datetime]) -> datetime:
@@ -35,6 +36,14 @@ class Scene(Struct):
     title: str = ""
     # The key of its own sheet, which holds its aspects.
     surroundings: str = SCENE
+    # The latest time that any of its characters has lived through. The clock never goes back past it.
+    earliest: datetime | None = None
+    # The `sequence` of the turn that it last resolved, unless anyone has come or gone since.
+    last_turn: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.title or UNTITLED
 
     @property
     def clock(self) -> datetime:
@@ -61,9 +70,9 @@ class Scene(Struct):
 
     # The clock
 
-    def close_turn(self, following: int, clock: datetime) -> list[Dropped]:
+    def close_turn(self, following: int, clock: datetime, page: int) -> list[Dropped]:
         dropped = self.turn.approve()
-        self.turn = Turn(following, self.id, clock)
+        self.turn, self.earliest, self.last_turn = Turn(following, self.id, clock), clock, page
         return dropped
 
     def skip_to(self, following: int, clock: datetime) -> list[Dropped]:
@@ -75,15 +84,26 @@ class Scene(Struct):
     def correct_clock(self, clock: datetime) -> None:
         """The turn before this one has been retconned, and ends at another time."""
         self.turn.place(self.id, clock)
+        self.earliest = clock
 
     def change_pace(self, length: timedelta | None) -> PaceChanged:
         self.length = length
-        return PaceChanged(length)
+        return PaceChanged(self.id, length)
 
     def give_way(self, id: int, title: str, cast: tuple[CharacterId, ...]) -> tuple["Scene", SceneBegan]:
         """The next scene takes over the clock, the pace and the open turn."""
         self.turn.place(id, self.clock)
         return replace(self, id=id, title=title), SceneBegan(id, title, cast)
+
+    def branch(self, id: int, turn: int, title: str) -> "Scene":
+        """A scene beside this one, at the same time and pace."""
+        return Scene(
+            id, Turn(turn, id, self.clock), self.length, self.deadline, title=title, surroundings=f"{SCENE}{id}"
+        )
+
+    def recast(self, arrivals_clock: datetime | None = None) -> None:
+        """Someone has left, or has come from a scene with that clock."""
+        self.earliest, self.last_turn = max(filter(None, (self.earliest, arrivals_clock)), default=None), 0
 
     # The deadline
 
@@ -107,10 +127,10 @@ class Scene(Struct):
         if self.paused is not None:
             raise Refusal("paused_already")
         self.paused = now
-        return Paused()
+        return Paused(self.id)
 
     def resume(self, now: float) -> Resumed:
         if self.paused is None:
             raise Refusal("not_paused")
         self.since, self.paused = now if self.since is None else self.since + now - self.paused, None
-        return Resumed()
+        return Resumed(self.id)

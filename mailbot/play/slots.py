@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from typing import Self
 
 from engine import Declaration, Effect, Figure, Slot, World
 from engine.hands import Hand
@@ -12,8 +13,8 @@ from mailbot.play import visibility
 from mailbot.play.actions import Action, ActionState
 from mailbot.play.cast import Character, CharacterId, Person
 from mailbot.play.chronicle import Chronicle
-from mailbot.play.scene import Scene
-from mailbot.play.story import Rulings
+from mailbot.play.scene import Scene, end_of_free_turn
+from mailbot.play.story import Rulings, Setup
 
 _NO_RULINGS = Rulings()
 
@@ -25,6 +26,11 @@ class Lineup:
     cast: Sequence[Character]
     surroundings: str
     awaited: frozenset[CharacterId] = frozenset()
+    free: bool = False
+
+    @classmethod
+    def of(cls, setup: Setup) -> Self:
+        return cls(setup.cast, setup.surroundings, free=setup.free)
 
     @cached_property
     def by_id(self) -> dict[CharacterId, Character]:
@@ -57,12 +63,13 @@ class Lineup:
             id=action.id,
             character=self.by_id[action.character].name,
             text=action.text,
-            stamp=None if standing else action.stamp,
+            stamp=None if standing else (self.free and action.moved_from) or action.stamp,
             secret=action.secret,
             revealed=action.id in rulings.revealed,
             standing=standing,
             unseen=visibility.unseen_by_author(action, self.cast),
             rulings=rulings.orders.get(action.id, {}),
+            free=self.free,
         )
 
     def slot(self, start: datetime, end: datetime, actions: Iterable[Action], rulings: Rulings) -> Slot:
@@ -75,12 +82,31 @@ def lineup_of(chronicle: Chronicle, scene: Scene) -> Lineup:
     cast = chronicle.cast.in_scene(scene.id)
     here = {person.id for person in chronicle.cast.people.values() if person.away_until <= chronicle.now}
     awaited = frozenset(each.id for each in cast if each.present and not each.npc and each.player in here)
-    return Lineup(cast, scene.surroundings, awaited)
+    return Lineup(cast, scene.surroundings, awaited, not scene.length)
 
 
 def open_actions(chronicle: Chronicle, scene: Scene) -> list[Action]:
-    """A character has one public action and one secret one. Where a change of pace has merged more, the last counts."""
-    return list({(each.character, each.secret): each for each in chronicle.actions_in(scene, scene.clock)}.values())
+    """A fixed turn has one public action for each character, and one secret one: of any more, the last counts."""
+    actions = chronicle.actions_in(scene, scene.clock)
+    if scene.length:
+        return list({(each.character, each.secret): each for each in actions}.values())
+    return [each for each in actions if each.id not in scene.turn.deferred]
+
+
+def latest_stamp(chronicle: Chronicle, scene: Scene) -> datetime | None:
+    """How far the talk in a free turn has got, as anyone may know."""
+    known = (
+        each
+        for each in open_actions(chronicle, scene)
+        if visibility.knows_of(None, each, chronicle.cast[each.character])
+    )
+    return None if scene.length else max((each.stamp for each in known), default=None)
+
+
+def fresh_stamp(chronicle: Chronicle, scene: Scene) -> datetime:
+    """One under which a post is told after all that has been said, and replaces nothing."""
+    latest = latest_stamp(chronicle, scene)
+    return end_of_free_turn(latest, ()) if latest else scene.clock
 
 
 def overt_actions(chronicle: Chronicle, scene: Scene) -> list[Action]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from engine.names import fold
 from mailbot.play import visibility
 from mailbot.play.cast import Character
 from mailbot.play.chronicle import Chronicle
@@ -13,6 +14,7 @@ from mailbot.play.story import PageKind
 
 
 def begin_scene(chronicle: Chronicle, ended: Scene, title: str, present: Sequence[Character]) -> Scene:
+    check_title(chronicle, title, but=ended)
     chronicle.present.last_scene += 1
     taking_part = tuple(dict.fromkeys(character.id for character in present))
     scene, began = ended.give_way(chronicle.present.last_scene, title, taking_part)
@@ -29,10 +31,15 @@ def begin_scene(chronicle: Chronicle, ended: Scene, title: str, present: Sequenc
     return scene
 
 
+def check_title(chronicle: Chronicle, title: str, but: Scene | None = None) -> None:
+    if any(fold(scene.name) == fold(title) and scene is not but for scene in chronicle.scenes.values()):
+        raise Refusal("title_is_taken", title=title)
+
+
 def move_clock(chronicle: Chronicle, scene: Scene, clock: datetime) -> None:
     """It goes neither back into a resolved turn, nor forward over an action."""
-    if (last := chronicle.last_turn()) and clock < last.end:
-        raise Refusal("resolved_up_to", end=last.end)
+    if scene.earliest and clock < scene.earliest:
+        raise Refusal("resolved_up_to", end=scene.earliest)
     if clock > scene.clock and (skipped := chronicle.actions_in(scene, scene.clock, clock)):
         first = min(skipped, key=lambda action: action.stamp)
         name = chronicle.cast[first.character].name

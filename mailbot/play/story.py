@@ -16,6 +16,8 @@ class Audience(Struct, frozen=True):
     public: bool = False
     # They see it even if it is not public, and see its numbers.
     people: frozenset[int] = frozenset()
+    # Not even the storytellers do.
+    alone: bool = False
 
 
 class Part(Struct):
@@ -63,6 +65,8 @@ class Record(Struct):
     setup: Setup | None = None
     # Those whom the turn did not wait for, and whose actions may follow in the next.
     bystanders: list[CharacterId] = []
+    # What a note or some lore is about, or whose a private word is.
+    topic: str = ""
 
 
 class PageKind(StrEnum):
@@ -70,6 +74,16 @@ class PageKind(StrEnum):
     ANNOUNCEMENT = "announcement"
     SCENE = "scene"
     FACT = "fact"
+    # A storyteller's private word, and a question to the storytellers.
+    TOLD = "told"
+    ASKED = "asked"
+    NOTE = "note"
+    LORE = "lore"
+
+
+# What has happened in the game; and that with the private words that were said along the way.
+STORY = (PageKind.TURN, PageKind.ANNOUNCEMENT, PageKind.SCENE, PageKind.FACT)
+RECORD = (*STORY, PageKind.TOLD, PageKind.ASKED)
 
 
 class StoryPage(Struct):
@@ -84,12 +98,17 @@ class StoryPage(Struct):
     # A turn's place in the ledger.
     place: int | None = None
     current: bool = True
+    # That of its record, by which the book is ordered.
+    scene: int = 0
 
     @property
     def setup(self) -> Setup:
         if self.record.setup is None:
             raise TypeError(f"A page of the kind {self.kind} is no turn.")
         return self.record.setup
+
+    def has(self, character: CharacterId) -> bool:
+        return any(each.id == character for each in self.setup.cast)
 
 
 class Narration(Struct, frozen=True):

@@ -72,6 +72,9 @@ class Draft(Struct):
     sent: float
     # Those whom it went ahead without. The next draft does not wait for them either.
     excused: set[CharacterId] = set()
+    # The actions that it showed, and how many drafts in a row have come of nothing but more talk.
+    actions: list[int] = []
+    repeats: int = 0
 
 
 class Retcon(Struct):
@@ -107,6 +110,9 @@ class Turn(Struct):
     hinted: set[int] = set()
     challenged: set[tuple[int, CharacterId, CharacterId]] = set()
 
+    # While a mail approves a draft: the posts that came after it, and wait for the next turn.
+    deferred: frozenset[int] = frozenset()
+
     def _move(self, move: Move) -> None:
         self.state = MOVES[self.state][move]
 
@@ -120,9 +126,11 @@ class Turn(Struct):
         turn._move(Move.REOPEN)
         return turn
 
-    def show(self, proposal: Proposal, to: tuple[Person, ...], excused: set[CharacterId], now: float) -> Drafted:
+    def show(
+        self, proposal: Proposal, to: tuple[Person, ...], excused: set[CharacterId], now: float, repeats: int
+    ) -> Drafted:
         self._move(Move.DRAFT)
-        self.draft = Draft(proposal.digest, now, excused)
+        self.draft = Draft(proposal.digest, now, excused, proposal.setup.actions, repeats)
         return Drafted(to, proposal)
 
     def approve(self) -> list[Dropped]:
@@ -199,6 +207,9 @@ class Turn(Struct):
         kept = {fold(line) for line in (*self.waiting, *run)}
         return [Dropped(say("dropped_line", line=line)) for line in former if fold(line) not in kept]
 
+    def defer(self, actions: Iterable[int]) -> None:
+        self.deferred = frozenset(actions)
+
     def call(self) -> None:
         self.called = True
 
@@ -252,7 +263,7 @@ class Turn(Struct):
     def nudge(self, to: tuple[Person, ...], now: float) -> DraftWaiting:
         self.nudges += 1
         self.restart_nudges(now)
-        return DraftWaiting(to, self.start, self.retcon is not None)
+        return DraftWaiting(to, self.scene, self.start, self.retcon is not None)
 
     def restart_nudges(self, now: float) -> None:
         if self.draft:

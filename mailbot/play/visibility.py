@@ -14,7 +14,7 @@ from mailbot.play.actions import Action, ActionState, Proof
 from mailbot.play.cast import Cast, Character, Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.doubts import Doubt, Public, hidden_names, private_words
-from mailbot.play.story import Audience, PageKind, Part, StoryPage
+from mailbot.play.story import STORY, Audience, PageKind, Part, StoryPage
 
 EVERYONE = Audience(public=True)
 # How far back the story is searched for what is public already, and for secrets that a text may repeat.
@@ -30,12 +30,17 @@ class Sight(IntEnum):
     ALL = 3
 
 
-def only(person: Person) -> Audience:
-    return Audience(people=frozenset({person.id}))
+def only(*people: Person) -> Audience:
+    return Audience(people=frozenset(person.id for person in people))
+
+
+def for_a_note(writer: Person) -> Audience:
+    """Storytellers share theirs. A player's are for nobody else."""
+    return Audience() if writer.storyteller else Audience(people=frozenset({writer.id}), alone=True)
 
 
 def sight(audience: Audience, reader: Person | None, as_player: bool = False) -> Sight:
-    if reader and reader.storyteller and not as_player:
+    if reader and reader.storyteller and not (as_player or audience.alone):
         return Sight.ALL
     if reader and reader.id in audience.people:
         return Sight.OWN_NUMBERS
@@ -202,4 +207,4 @@ def _pending(chronicle: Chronicle, turn: Sequence[Action]) -> list[Action]:
 
 def _recent_pages(chronicle: Chronicle) -> list[StoryPage]:
     reopened = chronicle.archive.pages.each(turn.past.page for turn in chronicle.retcons.values())
-    return [*chronicle.archive.pages.latest(chronicle.id, _RECENT_PAGES), *reopened]
+    return [*chronicle.archive.pages.latest(chronicle.id, _RECENT_PAGES, (*STORY, PageKind.LORE)), *reopened]

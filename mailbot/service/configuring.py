@@ -12,7 +12,7 @@ from mailbot import config
 from mailbot.games import Directory, Game, Games
 from mailbot.letters import notices
 from mailbot.letters.views import Kind
-from mailbot.play import casting, staging
+from mailbot.play import casting, parting, staging
 from mailbot.play.cast import Character, Person
 from mailbot.play.chronicle import Chronicle, Present
 from mailbot.play.phrases import Phrase, say
@@ -24,6 +24,7 @@ def apply_config(settings: config.Config, records: Records, now: float) -> Direc
     founded, ids = set(), records.chronicles.ids()
     # A database from before this was recorded has had its first run.
     records.installation.found(born=0 if ids else now)
+    records.pages.index_older()
     for each in settings.chronicles:
         if fold(each.title) not in ids:
             bare = Configured(each.rules, each.start, each.turn, each.deadline, others=_configured(each).others)
@@ -61,16 +62,18 @@ def _settings(game: Game, old: Configured, new: Configured) -> Iterator[Phrase]:
             "Put that back, or begin a new chronicle under another title."
         )
     if new.start != old.start:
-        if chronicle.last_turn() or chronicle.archive.actions.furthest(chronicle.id):
+        if scene.earliest or chronicle.archive.actions.furthest(chronicle.id):
             yield say("start_too_late", start=new.start)
         else:
             staging.move_clock(chronicle, scene, new.start)
             yield say("clock_starts", start=new.start)
     if new.turn != old.turn:
-        scene.change_pace(new.turn)
+        for each in chronicle.scenes.values():
+            parting.change_pace(chronicle, each, new.turn)
         yield say("turns_last", length=new.turn) if new.turn else say("turns_are_free")
     if new.deadline != old.deadline:
-        scene.set_deadline(new.deadline)
+        for each in chronicle.scenes.values():
+            each.set_deadline(new.deadline)
         yield say("deadline_set", span=new.deadline)
     yield from (
         say("setting_is", key=key, value=value) for key, value in new.others.items() if value != old.others.get(key)

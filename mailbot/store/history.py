@@ -1,14 +1,26 @@
 """What has been approved: the ledger of effects, and the pages of the story."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import count
 
 import sqlalchemy as sa
 
 from mailbot.play.archive import Entry, Rewind
-from mailbot.play.story import PageKind, StoryPage
+from mailbot.play.memory import words_of
+from mailbot.play.story import RECORD, PageKind, StoryPage
 from mailbot.store.repository import CHUNK, Repository
-from mailbot.store.schema import ledger, pages, rewinds
+from mailbot.store.schema import ledger, page_words, pages, rewinds
+
+_AT_ONCE = 20
+# Only a turn ends later than it starts.
+_HOLDING = sa.select(pages).where(
+    pages.c.chronicle == sa.bindparam("chronicle"),
+    pages.c.current == sa.true(),
+    pages.c.end > sa.bindparam("moment"),
+    # Not the bare column, or SQLite might walk the index of starts through the whole story.
+    sa.func.coalesce(pages.c.start, pages.c.start) <= sa.bindparam("moment"),
+)
 
 
 class Entries(Repository[Entry]):
@@ -36,24 +48,65 @@ class Rewinds(Repository[Rewind]):
 class Pages(Repository[StoryPage]):
     table, row = pages, StoryPage
 
-    def turn_before(self, chronicle: str, moment: datetime) -> StoryPage | None:
-        """The last resolved turn that began at or before the moment."""
-        query = self._where(chronicle=chronicle, current=True, kind=PageKind.TURN).where(pages.c.start <= moment)
-        return self._first(query.order_by(pages.c.start.desc()))
+    def flush(self) -> None:
+        added = list(self._added.values())
+        super().flush()
+        self._index(added)
 
-    def turn_at(self, chronicle: str, moment: datetime) -> StoryPage | None:
-        page = self.turn_before(chronicle, moment)
-        return page if page and moment < page.end else None
+    def index_older(self) -> None:
+        """Those that were written before pages could be searched."""
+        last = self.connection.scalar(sa.select(sa.func.max(page_words.c.id))) or 0
+        while older := self._find(self._where().where(pages.c.id > last).order_by(pages.c.id).limit(CHUNK)):
+            self._index(older)
+            self.release()
+            last = older[-1].id
+
+    def _index(self, added: list[StoryPage]) -> None:
+        if added:
+            rows = [{"id": page.id, "chronicle": page.chronicle, "words": words_of(page)} for page in added]
+            self.connection.execute(page_words.insert(), rows)
+
+    def turns_before(self, chronicle: str, moment: datetime) -> Iterator[StoryPage]:
+        """The resolved turns that began at or before the moment, the last first."""
+        query = self._where(chronicle=chronicle, current=True, kind=PageKind.TURN).where(pages.c.start <= moment)
+        for offset in count(0, _AT_ONCE):
+            if not (
+                found := self._find(query.order_by(pages.c.start.desc(), pages.c.id).offset(offset).limit(_AT_ONCE))
+            ):
+                return
+            yield from found
+
+    def turns_at(self, chronicle: str, moment: datetime) -> list[StoryPage]:
+        return sorted(self._find(_HOLDING, chronicle=chronicle, moment=moment), key=lambda page: page.sequence)
 
     def at_places(self, places: list[int]) -> dict[int | None, StoryPage]:
         return {page.place: page for page in self._find(self._where().where(pages.c.place.in_(places))) if page.current}
 
-    def latest(self, chronicle: str, most: int) -> list[StoryPage]:
-        query = self._where(chronicle=chronicle, current=True)
-        return self._find(query.order_by(pages.c.start.desc(), pages.c.sequence.desc()).limit(most))[::-1]
+    def latest(self, chronicle: str, most: int, kinds: Sequence[PageKind], after: int = 0) -> list[StoryPage]:
+        """In the order of their writing, since each scene has its own clock. A retcon is `after` by its own id."""
+        query = self._where(chronicle=chronicle, current=True).where(pages.c.kind.in_(kinds))
+        order = pages.c.id if after else pages.c.sequence
+        return self._find(query.where(order > after).order_by(order.desc()).limit(most))[::-1]
+
+    def of_kind(self, chronicle: str, kind: PageKind) -> list[StoryPage]:
+        return self._find(self._where(chronicle=chronicle, current=True, kind=kind).order_by(pages.c.id))
 
     def since(self, chronicle: str, moment: datetime) -> list[StoryPage]:
         return self._find(self._where(chronicle=chronicle, current=True).where(pages.c.start >= moment))
 
     def story(self, chronicle: str) -> Iterator[StoryPage]:
-        return self._stream(self._where(chronicle=chronicle, current=True).order_by(pages.c.start, pages.c.sequence))
+        """Scene by scene."""
+        query = self._where(chronicle=chronicle, current=True).where(pages.c.kind.in_(RECORD))
+        return self._stream(query.order_by(pages.c.scene, pages.c.start, pages.c.sequence))
+
+    def with_words(self, chronicle: str, words: Sequence[str]) -> Iterator[StoryPage]:
+        """Those that have them all somewhere, newest first."""
+        self.flush()
+        has_all = (page_words.c.words.contains(word, autoescape=True) for word in words)
+        query = (
+            sa.select(page_words.c.id).filter_by(chronicle=chronicle).where(*has_all).order_by(page_words.c.id.desc())
+        )
+        ids = list(self.connection.scalars(query))
+        for at in range(0, len(ids), _AT_ONCE):
+            yield from (page for page in self.each(ids[at : at + _AT_ONCE]) if page.current)
+            self.trim()

@@ -16,7 +16,7 @@ from mailbot.store.rows import Line
 from mailbot.store.trouble import Damaged
 
 # The newest migration, named here so that a start with nothing to migrate need not load Alembic.
-REVISION = "0003"
+REVISION = "0004"
 
 metadata = sa.MetaData()
 
@@ -146,6 +146,7 @@ actions = _table(
     mail=sa.Integer,
     state=sa.Text,
     replaces=[sa.Integer],
+    moved_from=[sa.DateTime],
 )
 ledger = _table(
     "ledger",
@@ -168,6 +169,9 @@ pages = _table(
     "pages",
     sa.Index("pages_by_start", "chronicle", "current", "start", "sequence"),
     sa.Index("pages_by_place", "place"),
+    sa.Index("pages_by_end", "chronicle", "current", "end", "start"),
+    sa.Index("pages_by_sequence", "chronicle", "current", "sequence"),
+    sa.Index("pages_by_kind", "chronicle", "kind", "id"),
     chronicle=sa.Text,
     kind=sa.Text,
     start=sa.DateTime,
@@ -176,7 +180,10 @@ pages = _table(
     record=Packed(Record, shapes.Record),
     place=[sa.Integer],
     current=sa.Boolean,
+    scene=sa.Integer,
 )
+# Each page's words, apart from its record so that a search has less to read.
+page_words = _table("page_words", chronicle=sa.Text, words=sa.Text)
 pictures = sa.Table(
     "pictures",
     metadata,

@@ -78,6 +78,7 @@ class Person(Shape):
     changes: int = 0
     generation: int = 0
     signature: tuple[str, ...] = ()
+    posted_after: int = 0
 
 
 class Character(Shape):
@@ -118,6 +119,8 @@ class Draft(Shape):
     digest: str
     sent: float
     excused: set[str] = set()
+    actions: list[int] = []
+    repeats: int = 0
 
 
 class Retcon(Shape):
@@ -144,6 +147,7 @@ class Turn(Shape):
     nudges: int = 0
     hinted: set[int] = set()
     challenged: set[tuple[int, str, str]] = set()
+    deferred: frozenset[int] = frozenset()
 
 
 class Scene(Shape):
@@ -156,6 +160,8 @@ class Scene(Shape):
     since: float | None = None
     overdue: bool = False
     paused: float | None = None
+    earliest: datetime | None = None
+    last_turn: int = 0
 
 
 class Present(Shape):
@@ -199,6 +205,7 @@ class Configured(Shape):
 class Audience(Shape):
     public: bool = False
     people: set[int] = set()
+    alone: bool = False
 
 
 class Part(Shape):
@@ -228,6 +235,7 @@ class Record(Shape):
     retconned: bool = False
     setup: Setup | None = None
     bystanders: list[str] = []
+    topic: str = ""
 
 
 # What a reply means
@@ -255,6 +263,7 @@ class Context(Shape):
     revealing: bool = False
     misses: int = 0
     cause: str = ""
+    scene: int = 0
 
 
 class Line(Shape):
@@ -345,6 +354,7 @@ class Page(Shape):
     passages: tuple[Passage, ...] = ()
     retconned: bool = False
     pictures: tuple[Picture, ...] = ()
+    topic: str = ""
 
 
 class Invitation(Shape):
@@ -374,3 +384,4 @@ class Letter(Shape):
     draft: DraftView | None = None
     page: Page | None = None
     invitation: Invitation | None = None
+    book: bool = False

@@ -8,10 +8,11 @@ from mailbot.letters.slips import Context, Item, ItemKind, TurnRef, about
 from mailbot.letters.views import Card
 from mailbot.play import drafting, posting, retcons
 from mailbot.play.actions import Action, ActionState, Proof
-from mailbot.play.cast import Person, among
+from mailbot.play.cast import CharacterId, Person, among
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase, say
-from mailbot.play.story import Narration
+from mailbot.play.scene import Scene
+from mailbot.play.story import Narration, StoryPage
 from mailbot.play.turn import Turn
 from mailbot.store.rows import HeldPost, Key, PostKind
 
@@ -25,9 +26,14 @@ def hold(
     character: str = "",
     stamp: datetime | None = None,
     secret: bool = False,
+    scene: Scene | None = None,
 ) -> Context:
     """Returns the context of a letter that describes it."""
-    turn = game.chronicle.scene_for(person).turn.id
+    chronicle = game.chronicle
+    scene = scene or (
+        chronicle.scene_of(chronicle.cast[CharacterId(character)]) if character else chronicle.scene_for(person)
+    )
+    turn = scene.turn.id
     post = HeldPost(0, game.id, kind, str(person.id), mail, text, character, stamp, secret, turn)
     return about(ItemKind.HELD_POST, game.records.held_posts.hold(post)[-1].id)
 
@@ -77,28 +83,35 @@ def revoke(game: Game, owner: Person, key: Key) -> None:
             drafting.send_to(game.chronicle, turn, owner)
 
 
-def take_story(game: Game, storyteller: Person, text: str, stamp: datetime, mail: int, doubt: Phrase | None) -> None:
+def take_story(
+    game: Game, storyteller: Person, scene: Scene, text: str, stamp: datetime, mail: int, doubt: Phrase | None
+) -> None:
     """A resolution written on the list by hand."""
     chronicle = game.chronicle
-    page, scene = chronicle.turn_at(stamp), chronicle.scene_for(storyteller)
+    page = _past_turn(chronicle, scene, stamp)
     turn = retcons.retcon_of(chronicle, page) if page else scene.turn
     if not page and (stamp < scene.clock or scene.slot_of(stamp) != scene.clock):
         doubt, stamp = say("story_for_no_turn", stamp=stamp, clock=scene.clock), scene.clock
     elif turn and turn.narration.proof == Proof.KEY:
         doubt = say("replaces_proven_story")
     if doubt:
-        held = hold(game, storyteller, PostKind.STORY, mail, text, stamp=stamp)
+        held = hold(game, storyteller, PostKind.STORY, mail, text, stamp=stamp, scene=scene)
         game.send(storyteller, queries.please_confirm(doubt, Card(story=text)), held)
         return
-    turn = narrate_by_hand(chronicle, storyteller, Narration(text, proof=Proof.LIST, by_hand=stamp, mail=mail))
+    turn = narrate_by_hand(chronicle, storyteller, scene, Narration(text, proof=Proof.LIST, by_hand=stamp, mail=mail))
     context = Context(TurnRef(turn.start, turn.id, turn.retcon is not None), items=(Item(ItemKind.STORY, mail),))
     game.send(storyteller, receipts.for_story(scene, stamp, text), context)
     drafting.issue(chronicle, turn)
 
 
-def narrate_by_hand(chronicle: Chronicle, storyteller: Person, story: Narration) -> Turn:
-    scene = chronicle.scene_for(storyteller)
-    turn = retcons.reopen(chronicle, story.by_hand) if story.by_hand and story.by_hand < scene.clock else scene.turn
+def _past_turn(chronicle: Chronicle, scene: Scene, stamp: datetime | None) -> StoryPage | None:
+    pages = chronicle.turns_at(stamp) if stamp and stamp < scene.clock else []
+    return next((page for page in pages if len(pages) == 1 or page.setup.surroundings == scene.surroundings), None)
+
+
+def narrate_by_hand(chronicle: Chronicle, storyteller: Person, scene: Scene, story: Narration) -> Turn:
+    page = _past_turn(chronicle, scene, story.by_hand)
+    turn = retcons.reopen(chronicle, page) if page else scene.turn
     storyteller.changes += 1
     chronicle.emit(*turn.narrate(story))
     return turn

@@ -63,6 +63,8 @@ def test_it_opens_whole(old):
     before, now = json.loads((HERE / "0001.status.json").read_text())["chronicles"], old.status["chronicles"]
     before["Rust"]["actions"].append({"character": "Vex", "slot": stamp(6), "secret": False, "text": "She will steer."})
     before["Rust"]["awaited"] = ["Vex"]  # That post was still unread, and it ends an absence.
+    for draft in (draft for state in now.values() for draft in state["drafts"]):
+        del draft["scene"]  # Format 0001 had only one.
     assert {title: {key: now[title][key] for key in state} for title, state in before.items()} == before
     assert "every sheet agrees" in old.shell("check")
     assert old.status["mail"]["parked"] == 1

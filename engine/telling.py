@@ -1,0 +1,46 @@
+"""The order in which a turn's posts are told: by stamp, then by initiative, and no answer before its attack."""
+
+from collections.abc import Callable, Iterable
+
+from engine.hands import Hand
+from engine.keywords import ANSWER, BLOW
+from engine.slots import Declaration
+
+Initiative = Callable[[Hand], tuple[int, ...]]
+
+
+def in_telling_order(hands: dict[str, Hand], initiative: Initiative) -> list[int]:
+    def place(hand: Hand, post: Declaration) -> tuple[object, ...]:
+        # Talk between equals goes in the order that it came.
+        is_talk = post.free and not any(move.declaration is post for move in hand.moves)
+        return post.moment, initiative(hand), post.id * is_talk, hand.name.casefold(), hand.name, post.position
+
+    places = {post.id: (place(hand, post), post) for hand in hands.values() for post in hand.declarations}
+    waiting, attacks = [post for _, post in sorted(places.values(), key=lambda each: each[0])], dict(_answers(hands))
+    told: dict[int, None] = {}
+
+    def is_ready(post: Declaration) -> bool:
+        return all(attack.id in told for attack in attacks.get(post.id, ()))
+
+    while waiting:
+        # An answer is passed over as far as its attack. In a ring of blows and parries, the first goes first.
+        until = max(each.moment for each in (waiting[0], *attacks.get(waiting[0].id, ())))
+        ready = (at for at, post in enumerate(waiting) if post.moment <= until and is_ready(post))
+        told[waiting.pop(next(ready, 0)).id] = None
+    return list(told)
+
+
+def _answers(hands: dict[str, Hand]) -> Iterable[tuple[int, list[Declaration]]]:
+    """Each post with a defence, and the attacks that it answers. A covert one moves nothing: that would tell of it."""
+    blows: dict[str | None, list[Declaration]] = {}
+    for hand in hands.values():
+        for move in hand.moves:
+            if move.order.keyword.once == BLOW and not (move.declaration.private or hand.figure.hidden):
+                blows.setdefault(move.order.target, []).append(move.declaration)
+    for hand in hands.values():
+        for post in (move.declaration for move in hand.moves if move.order.keyword.once == ANSWER):
+            # A defence that was both stamped and sent before an attack is a stance, and keeps its place.
+            yield (
+                post.id,
+                [x for x in blows.get(hand.name, ()) if post.standing or post.id > x.id or post.minute >= x.minute],
+            )
