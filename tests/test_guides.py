@@ -36,7 +36,7 @@ def test_the_storytellers_guide(club):
     follow(club, "storytellers.md", TELLER)
     assert len(club.resolutions) == 2
     assert (club.sheet("Oda")["ap"], club.sheet("Pim")["wounds"]) == (3, 0)
-    assert club.state["awaited"] == ["Oda", "Sable"]
+    assert [scene["awaited"] for scene in club.state["scenes"]] == [["Oda"], ["Sable"]]
 
 
 @pytest.mark.parametrize("page", [*sorted(DOCS.glob("*.md")), DOCS.parent / "README.md"], ids=lambda page: page.name)

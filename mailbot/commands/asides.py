@@ -23,7 +23,7 @@ _CALLED = re.compile(
 )
 _IN_CONFIDENCE = re.compile(
     r"\b(?:privately|in private|(?:eyes|ears) (?:only|alone)|(?:only|just) (?:for )?you|you (?:only|alone)|to yourself"
-    r"|(?:nobody|no one|noone) else|between (?:us|you and me)|t tell (?:the others|any))"
+    r"|(?:nobody|no one|noone) else|between (?:us|you and me)|(?:don ?t|not) tell (?:the|any))"
 )
 _JOINS = {"and", "s", "player", "eyes", "ears", "in", "just", "both", "a", "word"}
 _PRONOUNS = {"me", "us", "him", "her", "them", "you", "it", "the", "this", "that", "no", "my", "your"}
@@ -43,7 +43,7 @@ def aside_in(text: str, cast: Iterable[Character], addressed: Iterable[Character
         bracketed = line.startswith(("(", "[", "{", "<")) and head is not None and head[0].endswith(":")
         if _directs(words, names, told) or (only_names and (bracketed or addressed is not None)):
             return at
-        if _confides(line, clause, players):
+        if _confides(line, clause, players) or (addressed is None and _steps_outside(line, text[at - 1 : at])):
             return at
         if _calls_on(clause, names) and not _UNFINISHED.search(text, max(0, at - 12), at):
             return at
@@ -59,6 +59,13 @@ def _openings(text: str) -> Iterator[int]:
         read = opening.end()
         if not quoted:
             yield read
+
+
+def _steps_outside(line: str, before: str) -> bool:
+    """Whether it speaks past the players, as to another storyteller, whose name the bot does not know."""
+    if line.startswith(("(", "[", "{", "<")):
+        return _IN_CONFIDENCE.search(" ".join(_words(re.split(r"[)\]]", line[1:])[0]))) is not None
+    return before in ("", "\n") and _POSTSCRIPT.match(line) is not None
 
 
 def _confides(line: str, clause: str, players: set[str]) -> bool:

@@ -79,7 +79,7 @@ CHAPTERS = {
         Command("fix 3: LINE", rf"fix:? ?(?:line )?#?(?P<number>\d{{1,3}}){_TEXT}", ANYONE, approval.fix,
                 REPLIES | FOR_TURN | JARGON),
         Command("revoke", r"revoke(?: (?:all|my)?(?: ?keys)?)?", ANYONE, confirming.revoke, PROTECTS),
-        Command("signature[: TEXT]", rf"signature(?:{_TEXT})?", ANYONE, signatures.signature,
+        Command("signature[: TEXT]", r"signature(?:(?P<colon> ?: ?)|$)(?P<text>.*)", ANYONE, signatures.signature,
                 FOR_TURN | PROSE | VERBATIM),
         Command("withdraw [NAME] [STAMP] [secret]",
                 rf"withdraw(?::? {_NAME})??(?: (?:at )?(?P<when>\d+[-/.:]\d[^\n]{{0,40}}?))?"

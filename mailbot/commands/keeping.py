@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace as amend
 
 from engine.names import fold
-from mailbot.commands import approval, confirming, picturing, secrets, signatures
+from mailbot.commands import approval, confirming, pacing, past, picturing, secrets, signatures
 from mailbot.commands.call import Origin, turn_of_letter
 from mailbot.commands.command import Trait
 from mailbot.commands.script import read_script
@@ -116,6 +116,9 @@ def _mended(game: Game, mail: Mail, kept: KeptMail) -> Mail:
     ending = unread_ending(old)
     signs = [step for step in steps if _is_bare_signature(step)] if ending else []
     places = any(step.calls(secrets.picture) for step in steps) and picturing.choices(old)
+    if _only_says_where(steps) and not has_lapsed(game, kept):
+        origin = replace(mail.origin, context=kept.context, previewed=kept.previewed)
+        return Mail(origin, [*mail.lines, *kept.lines], kept.id)
     if not (fixes or confirms or signs or places):
         return mail if has_lapsed(game, kept) else _with_its_story(mail, steps, old)
     if has_lapsed(game, kept):
@@ -144,6 +147,12 @@ def _mended(game: Game, mail: Mail, kept: KeptMail) -> Mail:
     return Mail(origin, lines, kept.id)
 
 
+def _only_says_where(steps: list[Step]) -> bool:
+    """Whether a reply is just the lines that its refusal asked for above the mail."""
+    opens = bool(steps) and steps[0].calls(past.retcon, pacing.turn_to)
+    return opens and all(step.calls(pacing.next_turn) for step in steps[1:])
+
+
 def unread_ending(steps: list[Step]) -> list[Step]:
     """The lines below a mail's last command, if they may be a signature."""
     typed = [step for step in steps if step.line.query != Query.PICTURE and not step.line.waited]
@@ -155,7 +164,7 @@ def unread_ending(steps: list[Step]) -> list[Step]:
 
 
 def _is_bare_signature(step: Step) -> bool:
-    return step.calls(signatures.signature) and not step.text
+    return step.calls(signatures.signature) and not step.arguments.get("colon")
 
 
 def _as_signature(text: str) -> Line:

@@ -107,13 +107,12 @@ def act_as(call: Call, actor: str, text: str) -> Said:
     action, lineup, free = _compose(call, turn, character, text), None, retcons.is_free(chronicle, turn)
     own = sorted((each for each in call.actions_of(character) if not each.secret), key=lambda each: each.minute)
     call.check_unchanged(own)
-    action.stamp = turn.start
+    action.stamp, split = turn.start, chronicle.rules.grammar.split
     if free and own and (turn.retcon or not character.npc):  # It corrects what was posted.
         action.stamp, action.moved_from = own[-1].stamp, own[-1].moved_from
     elif free:  # It answers what has been said.
-        action.stamp = _latest_stamp(call, turn, own)
+        action.stamp = _latest_stamp(call, turn, own, is_talk=not split(text).lines)
     earlier = [each for each in own if retcons.same_slot(each, action, free)]
-    split = chronicle.rules.grammar.split
     if earlier and not split(text).prose and (prose := split(earlier[-1].text).prose):
         action.text = f"{prose}\n\n{text}"
         yield say("prose_is_kept")
@@ -139,14 +138,15 @@ def act_as(call: Call, actor: str, text: str) -> Said:
     yield say("acted", name=character.name, reading=receipts.in_brief(reading, character))
 
 
-def _latest_stamp(call: Call, turn: Turn, own: list[Action]) -> datetime:
-    """The one that the talk has reached, so that it moves no clock."""
-    chronicle = call.chronicle
+def _latest_stamp(call: Call, turn: Turn, own: list[Action], is_talk: bool) -> datetime:
+    """The one that the talk has reached, so that no clock moves. Words follow it, while orders go by initiative."""
     if turn.retcon:
-        latest = chronicle.archive.pages.get(turn.past.page).end - timedelta(minutes=1)
+        latest = call.chronicle.archive.pages.get(turn.past.page).end - timedelta(minutes=1)
+    elif not (said := slots.latest_stamp(call.chronicle, call.scene)):
+        return max([turn.start, *(each.stamp for each in own)])
     else:
-        latest = max([slots.latest_stamp(chronicle, call.scene) or turn.start, *(each.stamp for each in own)])
-    return max(latest, turn.start)
+        latest = max([said, *(each.minute for each in own)])
+    return max(latest.replace(second=59) if is_talk else latest, turn.start)
 
 
 def report_replaced(call: Call, turn: Turn, replaced: list[Action], by: str = "") -> None:

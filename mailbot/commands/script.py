@@ -199,7 +199,7 @@ class _Reader:
         """The wider the audience of a command's text, the surer it must be that a line is more of it."""
         line = self.lines[at]
         if last.has(Trait.VERBATIM):
-            return last.argument("text") is not None and likeness("", line, self.cast) is not Likeness.CERTAIN
+            return likeness("", line, self.cast) is not Likeness.CERTAIN
         if likeness(before, line, self.cast) is not Likeness.PROSE:
             return False
         if not (last.empty or mid_sentence(before, line)) and courtesy.signs_off(self.lines, at):

@@ -110,9 +110,9 @@ def _take(
 def _script_of(game: Game, person: Person, mail: Mail) -> Script:
     # People who are used to list servers put `help` in the subject.
     text = mail.top if mail.top.strip() or mail.subject.reply else as_typed(KEY.sub("", mail.subject.rest))
-    text, below = (contents.unsigned(each, person.signature)[0] for each in (text, mail.below_top))
+    (text, signature), (below, _) = (contents.unsigned(each, person.signature) for each in (text, mail.below_top))
     script = read_script(game.chronicle, person, text, below, mail.below_marker)
-    script.skipped.extend(filter(None, mail.top_left_out.splitlines()))
+    script.skipped.extend(filter(None, f"{signature}\n{mail.top_left_out}".splitlines()))
     pictures = contents.pictures_in(game, mail, wanted=script.takes_pictures)
     lines = [replace(line, wrapped=mail.hard_wrapped) for line in script.lines]
     return script._replace(lines=lines + [Line(str(each), Query.PICTURE) for each in pictures])

@@ -14,7 +14,7 @@ from mailbot.play import memory, requests, slots, visibility
 from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.proposal import Proposal
-from mailbot.play.scene import Scene
+from mailbot.play.scene import UNTITLED, Scene
 
 _ANY_STORYTELLER, _MOST_NOTES = Person(0, [], storyteller=True), 15
 
@@ -128,7 +128,8 @@ def _absences(proposal: Proposal) -> Iterator[str]:
         elif each.present and not each.npc and each.name not in posted:
             yield f"Nobody posted for {each.name}, who does nothing."
         if each.name in involved and not each.present:
-            yield f"{each.name} is not in this scene, yet acts or is acted on."
+            line = f"move {each.name} to {proposal.record.title or UNTITLED}"
+            yield f"{each.name} is not in this scene, yet acts or is acted on. To bring it in after this turn: {line}"
 
 
 def _stamps(chronicle: Chronicle, scene: Scene, proposal: Proposal) -> Iterator[str]:

@@ -76,7 +76,7 @@ def cards(answer: Answer) -> list[Card]:
         text += [_NO_COMMANDS, *[_YES] * bool(answer.skipped)]
     elif answer.kept and answer.wrong:
         text.append(_KEPT_BUT if any(each.fate is Fate.DONE for each in answer.results) else _KEPT)
-        numbers = [each.number for each in answer.results if each.fate is Fate.WRONG]
+        numbers = sorted(each.number for each in answer.results if each.fate is Fate.WRONG)
         copies = (
             Copy("To mend it and run it all, reply:", "\n".join(f"fix {number}: THE RIGHT LINE" for number in numbers)),
             Copy("Or, to run it without that:", "\n".join(f"fix {number}: none" for number in numbers)),

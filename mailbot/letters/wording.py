@@ -56,7 +56,7 @@ _FORMS: dict[str, Any] = {
     "flat": lambda text: " ".join(text.split()),
     "words": lambda text: counted(len(text.split()), "word"),
     "or": lambda names: listed(names, "or"),
-    "forms": " or: ".join,
+    "forms": lambda lines: " or: ".join(map(word, lines)),
 }
 
 

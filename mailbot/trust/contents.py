@@ -13,26 +13,30 @@ from mailbot.reading import Attachment, Mail, read_mail
 from mailbot.reading.notation import Mention, with_pictures
 
 MOST_PICTURES = 10
-# A signature is looked for among so many last lines.
-LONGEST_SIGNATURE = 20
+# In lines; and how many others, such as a motto of the day, may follow one.
+LONGEST_SIGNATURE, _LINES_BELOW = 20, 5
 _MOST_NAMED = 20
 
 
 def unsigned(text: str, signature: Sequence[str]) -> tuple[str, str]:
     """The text without a person's own signature, however it is wrapped; and the lines that were dropped."""
-    if not signature:
-        return text, ""
-    lines, own = text.split("\n"), set(map(_letters, signature))
-    ends = range(max(0, len(lines) - LONGEST_SIGNATURE), len(lines))
-    dropped = {
-        at
-        for start in ends
-        for end in ends
-        if _letters("".join(lines[start : end + 1])) in own
-        for at in range(start, end + 1)
-    }
-    kept = [line for at, line in enumerate(lines) if at not in dropped]
-    return "\n".join(kept).strip(), "\n".join(lines[at] for at in sorted(dropped)).strip()
+    lines, own = text.split("\n") if signature else [], set(map(_letters, signature))
+    for end in range(len(lines), max(0, len(lines) - _LINES_BELOW), -1):
+        start, found = _run_ending_at(lines, end, own)
+        # A story too may say `Kind regards`, so above other lines only the most telling part is believed.
+        if found and (end == len(lines) or max(own, key=len) in found):
+            return "\n".join(lines[:start] + lines[end:]).strip(), "\n".join(lines[start:end]).strip()
+    return text, ""
+
+
+def _run_ending_at(lines: list[str], end: int, own: set[str]) -> tuple[int, set[str]]:
+    """Where a run of the signature's lines begins, and which they are. Each counts once."""
+    start, found = end, set[str]()
+    for at in range(end - 1, max(0, end - 2 * LONGEST_SIGNATURE) - 1, -1):
+        if (piece := _letters("".join(lines[at:start]))) in own - found - {""}:
+            start = at
+            found.add(piece)
+    return start, found
 
 
 def _letters(text: str) -> str:

@@ -135,3 +135,17 @@ def test_a_reaction_gets_no_answer(club):
 def test_a_receipt_warns_of_characters_that_could_not_be_decoded(club):
     (receipt,) = club.deliver(bytes(post_by("Oda", "She orders a cafe.")).replace(b"cafe", b"caf\xe9"))
     assert "could not be decoded" in receipt
+
+
+def test_a_learned_signature_takes_nothing_from_a_story_that_shares_its_words(club):
+    club.say(TELLER, "signature: Kind regards,\nHelen\nOf the Seven Hills")
+    note = "The note reads:\nReceived in full.\nKind regards,\nHelen\nof the Marguerite, who cannot spell it."
+    club.say(TELLER, f"tell Oda:\n{note}\n\nKind regards,\nHelen\nOf the Seven Hills")
+    assert "Kind regards, Helen of the Marguerite" in club.last(ODA, "notice")
+    assert "Seven Hills" not in club.last(ODA, "notice")
+
+
+def test_signature_in_reply_to_a_receipt_learns_it_and_cleans_the_post(club):
+    (receipt,) = club.post("Oda", f"She climbs.\n\n{MOTTO}")
+    club.reply(receipt, f"signature\n\n{MOTTO}")
+    assert club.actions == [("Oda", "She climbs.")]

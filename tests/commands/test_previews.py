@@ -104,7 +104,7 @@ def test_words_from_a_private_word_are_doubtful_whenever_it_was_told(table, comm
 )
 def test_ordinary_prose_and_public_words_raise_no_doubt(table, command, story):
     table.rule(f"{command}\n{story}")
-    assert story in posted(table)
+    assert " ".join(story.split()) in " ".join(posted(table).split())
 
 
 def test_a_name_that_the_list_has_read_raises_no_more_doubt(table):
@@ -181,6 +181,8 @@ def test_what_was_left_out_can_be_sent_again_as_story_without_a_second_preview(t
         "Pim, for your eyes only: the bargeman is your brother.",
         "Only you, Pim, notice the second boat.",
         "btw Pim has the real one",
+        "Btw Tia, the harbourmaster is the real killer, dont tell them.",
+        "(Tia: she is lying, keep that between us)",
     ],
 )
 def test_a_word_for_one_players_ears_is_held_however_it_is_put(club, aside):

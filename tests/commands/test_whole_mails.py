@@ -214,3 +214,11 @@ def test_the_answer_names_the_turn_that_the_whole_mail_leaves_open(club):
     answer = club.play(ruling="approve\nscene The Roof at 03/14/15-21:30")
     assert "The open turn is 03/14/15-21:30:00" in answer
     assert "09:00:05" not in answer
+
+
+def test_rulings_that_came_too_late_run_as_a_retcon_without_retyping(club):
+    club.play()
+    refusal = club.rule("dc Oda 2\nnarration:\nShe makes it after all.")
+    club.reply(refusal, "retcon 03/14/15-09:00:00")
+    club.rule("approve")
+    assert "She makes it after all." in club.resolutions[1]
