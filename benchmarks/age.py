@@ -60,6 +60,9 @@ class Campaign:
         times = {"a post": median(self.timed_mail(self.post(name)) for name in NAMES)}
         times |= {"an approval": self.command("approve"), "status": self.command("status")}
         times["history"] = self.command("history")
+        times["search, for a common word"] = self.command("search rain")
+        times["search, for one that is nowhere"] = self.command("search zeppelin")
+        times["recap"] = self.command("recap")
         times["a recent retcon"] = self.retcon(self.turn - 2, "result Oda cancelled")
         self.turn += 1
         return times

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from engine.gametime import spell_stamp, write_stamp
 from mailbot.letters import advice, bulletins, pages
 from mailbot.letters.envelope import estimated_size
+from mailbot.letters.shortening import weight
 from mailbot.letters.subjects import Addressing, in_scene
 from mailbot.letters.views import Button, Copy, Deed, Draft, Kind, Letter, Passage
 from mailbot.letters.wording import excerpt, word
@@ -77,6 +78,8 @@ def preview(post: Letter, doubts: Sequence[Doubt], left_out: str, others: Sequen
 
 def _too_large(post: Letter, mail: Addressing, narration: str) -> Iterator[str]:
     pictures = sum(each.size for each in mentions_in(narration)) if post.page and post.page.pictures else 0
+    if pictures * 1.37 + weight(post) * 4 + 4000 < USUAL_LIMIT:  # Sealing it to see would cost as much as the draft.
+        return
     if (size := estimated_size(post, mail.title, None) + pictures * 1.37) > USUAL_LIMIT:
         yield (
             f"The post comes to about {size / 1024:,.0f} KB. Mailman holds one of over {USUAL_LIMIT // 1024} KB for a "
