@@ -1,13 +1,20 @@
 """`mailbot export`: the story as a book, or the data as JSON."""
 
+import sys
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from engine.mistakes import Mistake
 from mailbot.cli.shell import config_option, reading
 
-_FORMS = {"html": "html", "htm": "html", "markdown": "md", "md": "md", "json": "json"}
+if TYPE_CHECKING:
+    from mailbot.games import Game
+    from mailbot.letters.book import Book
+
+_FORMS = {"html": "html", "htm": "html", "markdown": "md", "md": "md", "epub": "epub", "json": "json"}
 
 
 @click.command()
@@ -15,7 +22,7 @@ _FORMS = {"html": "html", "htm": "html", "markdown": "md", "md": "md", "json": "
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["html", "markdown", "md", "json"]),
+    type=click.Choice(["html", "markdown", "md", "epub", "json"]),
     help="By default the ending of the output file, else html. json is all data, secrets too.",
 )
 @click.option("--reader", "--as", metavar="ADDRESS", help="Add what this person may see. By default it is public.")
@@ -24,23 +31,46 @@ _FORMS = {"html": "html", "htm": "html", "markdown": "md", "md": "md", "json": "
 def export(config_path: Path, chronicle: str, form: str | None, reader: str | None, output: Path) -> None:
     """Write a chronicle's story so far."""
     from mailbot.cli.overview import data
-    from mailbot.letters.book import book
+    from mailbot.letters.book import gather, typeset
     from mailbot.store.database import keep_private
 
     form = _FORMS.get(form or output.suffix[1:].lower(), "html")
     if form == "json" and reader:
-        raise Mistake("The JSON export is all data, and cannot be narrowed to one reader. Choose html or markdown.")
+        raise Mistake(
+            "The JSON export is all data, and cannot be narrowed to one reader. Choose html, markdown or epub."
+        )
+    if form == "epub" and str(output) == "-" and sys.stdout.isatty():
+        raise Mistake("An EPUB is not text. Say where to write it, as in: -o book.epub")
     with reading(config_path) as games:
         game = games.named(chronicle)
         title, person = game.settings.title, game.chronicle.cast.person_at(reader.lower()) if reader else None
         if reader and not person:
             raise Mistake(f"{reader} is not at the table of {title}.")
-        pieces = (
-            data(game)
-            if form == "json"
-            else book(game.chronicle, title, form, person, game.settings.templates, game.records.pictures.load)
-        )
         if (person or form == "json") and str(output) != "-" and not output.is_char_device():
             keep_private(output)
-        with click.open_file(output, "w", encoding="utf-8") as file:
-            file.writelines(pieces)
+        if form == "json":
+            _write(output, data(game))
+        elif form == "epub":
+            bound = _epub(game, gather(game.chronicle, title, person))
+            with click.open_file(output, "wb") as file:
+                file.write(bound)
+        else:
+            book = gather(game.chronicle, title, person)
+            _write(output, typeset(book, form, game.settings.templates, game.records.pictures.load))
+
+
+def _write(output: Path, pieces: Iterable[str]) -> None:
+    with click.open_file(output, "w", encoding="utf-8") as file:
+        file.writelines(pieces)
+
+
+def _epub(game: "Game", book: "Book") -> bytes:
+    """A chronicle's own templates may be good HTML, and yet no XML."""
+    from mailbot.letters.epub import epub
+    from mailbot.letters.rendering import MalformedXml
+
+    try:
+        return epub(book, game.settings.templates, game.records.pictures.load, game.now)
+    except MalformedXml as fault:
+        click.echo(f"{fault} The built-in templates are used instead.", err=True)
+        return epub(book, None, game.records.pictures.load, game.now)

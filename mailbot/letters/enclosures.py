@@ -1,5 +1,6 @@
-"""The pictures that go with a letter, as inline MIME parts."""
+"""What goes with a letter, as MIME parts: its pictures inline, and files to save."""
 
+import base64
 import re
 
 from mailbot.letters.pictures import PictureFile
@@ -7,6 +8,8 @@ from mailbot.letters.views import Letter, Picture
 from mailbot.reading import KEY
 
 _LONGEST_NAME = 60
+# Each line of 78 bytes holds 57.
+BASE64_GROWTH = 78 / 57
 
 
 def pictures_in(letter: Letter) -> list[Picture]:
@@ -28,22 +31,42 @@ def cid_uri(picture: Picture) -> str:
 
 
 def enclosure(picture: Picture, file: PictureFile) -> bytes:
-    # Imported here because they add 3 ms to every start, and most runs meet no picture.
+    subtype, data = file
+    stem = re.sub(r"\.\w{1,5}$", "", re.split(r"[/\\]", picture.name)[-1])
+    name = f"{safe_stem(stem) or 'picture'}.{ending_for(subtype)}"
+    return _part(f"image/{subtype}", "inline", name, data, f"<{_content_id(picture)}>")
+
+
+def attachment(media_type: str, name: str, data: bytes) -> bytes:
+    return _part(media_type, "attachment", name, data)
+
+
+def safe_stem(text: str) -> str:
+    """As much of it as is safe to save a file under, which may be nothing."""
+    stem = "".join(sign for sign in text if sign.isprintable() and sign not in '/\\:*?"<>|')
+    return KEY.sub("", stem)[:_LONGEST_NAME].strip(". ")
+
+
+def ending_for(subtype: str) -> str:
+    return "jpg" if subtype == "jpeg" else subtype
+
+
+def in_base64(data: bytes) -> bytes:
+    return base64.encodebytes(data).replace(b"\n", b"\r\n")
+
+
+def _part(media_type: str, disposition: str, name: str, data: bytes, content_id: str = "") -> bytes:
+    # Imported here because they add 3 ms to every start, and most runs meet no file.
     from email.message import MIMEPart
     from email.policy import SMTP
 
-    subtype, data = file
-    part, name = MIMEPart(SMTP), _file_name(picture.name, subtype)
-    part.set_content(data, "image", subtype, disposition="inline", filename=name, cid=f"<{_content_id(picture)}>")
-    return part.as_bytes()
+    head = MIMEPart(SMTP)
+    head["Content-Type"], head["Content-Transfer-Encoding"] = media_type, "base64"
+    head.add_header("Content-Disposition", disposition, filename=name)
+    if content_id:
+        head["Content-ID"] = content_id
+    return head.as_bytes() + in_base64(data)
 
 
 def _content_id(picture: Picture) -> str:
     return f"picture.{picture.id}@mailbot.invalid"
-
-
-def _file_name(name: str, subtype: str) -> str:
-    """One that is safe to save under, and that ends as the scaled file should."""
-    stem = re.sub(r"\.\w{1,5}$", "", re.split(r"[/\\]", name)[-1])
-    stem = "".join(sign for sign in stem if sign.isprintable() and sign not in ':*?"<>|')
-    return f"{KEY.sub('', stem)[:_LONGEST_NAME].strip('. ') or 'picture'}.{'jpg' if subtype == 'jpeg' else subtype}"

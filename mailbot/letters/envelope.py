@@ -1,13 +1,12 @@
 """The finished bytes of a letter. This is the one place where headers are written."""
 
-import base64
 import binascii
 import re
 from email.header import Header
 from email.utils import formatdate
 from pathlib import Path
 
-from mailbot.letters.enclosures import enclosure, pictures_in
+from mailbot.letters.enclosures import BASE64_GROWTH, enclosure, in_base64, pictures_in
 from mailbot.letters.pictures import PictureLoader
 from mailbot.letters.rendering import Letterhead, render, tagged
 from mailbot.letters.views import PROMPTED, PUBLIC, Letter
@@ -19,9 +18,9 @@ from mailbot.reading.notation import as_typed
 POST_ID = re.compile(rb"post\.[0-9a-f]{24}")
 _MESSAGE_ID = re.compile(r"(?!.*=\?)<[!-;=?-~]{1,900}>")
 # Outside base64's alphabet, and quoted-printable never writes "=_", so no body can hold them.
-_BETWEEN_TEXTS, _BETWEEN_PICTURES = "=_chronicle", "=_pictures"
-# Each line of 78 bytes holds 57.
-_BASE64_GROWTH = 78 / 57
+_BETWEEN_TEXTS, _BETWEEN_PICTURES, _BETWEEN_FILES = "=_chronicle", "=_pictures", "=_files"
+# The headers that follow this one describe the body.
+_LAST_HEADER = b"\r\nMIME-Version: 1.0\r\n"
 
 
 def seal(
@@ -70,6 +69,22 @@ def seal(
     return "".join(f"{name}: {value}\r\n" for name, value in headers.items()).encode() + body
 
 
+def with_attachments(raw: bytes, attachments: list[bytes]) -> bytes:
+    """A sealed letter, with files after it."""
+    if not attachments:
+        return raw
+    head, _, body = raw.partition(_LAST_HEADER)
+    return head + _LAST_HEADER + _multipart("mixed", _BETWEEN_FILES, [body, *attachments])
+
+
+def without_attachments(raw: bytes) -> bytes:
+    """The letter as it was sealed."""
+    head, _, body = raw.partition(_LAST_HEADER)
+    if not body.startswith(b"Content-Type: multipart/mixed"):
+        return raw
+    return head + _LAST_HEADER + body.split(f"\r\n--{_BETWEEN_FILES}\r\n".encode(), 2)[1]
+
+
 def size_without_pictures(raw: bytes) -> int:
     """The bytes of a sealed letter, up to its first picture."""
     start = raw.find(f"\r\n--{_BETWEEN_PICTURES}\r\nContent-Type: image/".encode())
@@ -103,8 +118,8 @@ def _text_part(subtype: str, text: str) -> bytes:
     """
     data = b"\r\n".join(text.encode(errors="replace").splitlines()) + b"\r\n"
     encoding, body = "quoted-printable", binascii.b2a_qp(data)
-    if len(body) > len(data) * _BASE64_GROWTH:
-        encoding, body = "base64", base64.encodebytes(data).replace(b"\n", b"\r\n")
+    if len(body) > len(data) * BASE64_GROWTH:
+        encoding, body = "base64", in_base64(data)
     head = f"Content-Type: text/{subtype}; charset=utf-8\r\nContent-Transfer-Encoding: {encoding}\r\n\r\n"
     return head.encode() + body
 

@@ -12,16 +12,33 @@ import jinja2
 from mailbot.letters import styles, typesetting
 from mailbot.letters.enclosures import cid_uri
 from mailbot.letters.prose import MAILTO_LIMIT
-from mailbot.letters.views import PUBLIC, Button, Card, Letter
+from mailbot.letters.views import PUBLIC, Button, Card, Letter, Page
+from mailbot.play.story import PageKind
 from mailbot.reading import MARKER
 from mailbot.reading.notation import as_typed
 
+
+def _label(page: Page) -> str:
+    """What a book says beside the date of a page that is not plain story."""
+    labels: dict[str, str] = {
+        PageKind.FACT: "agreed to have been so",
+        PageKind.TOLD: f"in private, for {page.topic}",
+        PageKind.ASKED: f"asked by {page.topic}",
+    }
+    return "retold" if page.retconned else labels.get(page.kind, "")
+
+
 _FILTERS = {
+    "label": _label,
     "prose": typesetting.as_html,
     "prose_markdown": typesetting.as_markdown,
     "lines": typesetting.literal_html,
     "markdown": typesetting.literal_markdown,
 }
+
+
+class MalformedXml(Exception):
+    """Its message says where, and quotes nothing."""
 
 
 class Letterhead(NamedTuple):
@@ -42,15 +59,15 @@ class Link(NamedTuple):
 
 @cache
 def templates(folder: Path | None) -> jinja2.Environment:
-    return _environment(folder, cid_uri)
+    return new_environment(folder, cid_uri)
 
 
-def _environment(folder: Path | None, picture_uri: object) -> jinja2.Environment:
+def new_environment(folder: Path | None, picture_uri: object) -> jinja2.Environment:
     """`picture_uri` is a global, since imported macros do not see a template's view."""
     own = [jinja2.FileSystemLoader(folder, encoding="utf-8-sig")] if folder else []
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader([*own, jinja2.PackageLoader("mailbot.templates", "")]),
-        autoescape=jinja2.select_autoescape(["html"], default_for_string=False),
+        autoescape=jinja2.select_autoescape(["html", "xhtml", "opf"], default_for_string=False),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -89,11 +106,13 @@ def plain_cards(cards: list[Card], folder: Path | None) -> str:
 
 def stream(name: str, folder: Path | None, **view: object) -> Iterator[str]:
     """A book, piece by piece. If it has pictures, the view's `picture_uri` says where they are."""
-    return map(as_typed, _environment(folder, view.get("picture_uri")).get_template(name).generate(**view))
+    return map(as_typed, new_environment(folder, view.get("picture_uri")).get_template(name).generate(**view))
 
 
 def fault_in_template(error: Exception) -> str:
     """Where a template failed. The error's own message is left out, as it may quote a private letter."""
+    if isinstance(error, MalformedXml):
+        return str(error)
     if isinstance(error, jinja2.TemplateSyntaxError):
         return f"{error.name}, line {error.lineno}: {error.message}"
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.endswith(".py")]

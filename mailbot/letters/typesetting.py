@@ -2,6 +2,9 @@
 
 import html
 import re
+from collections.abc import Iterator
+from ipaddress import ip_address
+from urllib.parse import SplitResult, quote, unquote, urlsplit, urlunsplit
 
 from markupsafe import Markup, escape
 
@@ -11,6 +14,8 @@ _TAGS = {Style.ITALIC: "em", Style.BOLD: "strong"}
 _MARKS = {Style.ITALIC: "*", Style.BOLD: "**"}
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]#|~]|^[-+=]|^:(?=-)", re.MULTILINE)
 _LIST_NUMBER = re.compile(r"^\d{1,9}(?=[.)](?!\S))", re.MULTILINE)
+_HOST = re.compile(r"(?:(?!-)[a-z\d-]++(?<!-)\.)*(?![-\d])[a-z\d-]++(?<!-)\.?")
+_OUT_OF_PLACE = re.compile(r"[\[\]#]|%(?![\da-fA-F]{2})")
 
 
 def literal_html(text: str) -> Markup:
@@ -25,11 +30,54 @@ def literal_markdown(text: str) -> str:
 
 def as_html(text: str) -> Markup:
     """It is well-formed XML too. Each paragraph runs the way that its first word does."""
-    return Markup("\n".join(f'<p dir="auto">{_html(paragraph)}</p>' for paragraph in parse(text)))
+    return _paragraphs(parse(text))
+
+
+def as_xhtml(text: str) -> Markup:
+    """For an EPUB, which one malformed address makes invalid, though any browser would forgive it."""
+    return _paragraphs([list(_with_strict_links(paragraph)) for paragraph in parse(text)])
 
 
 def as_markdown(text: str) -> str:
     return "\n\n".join(map(_markdown, parse(text)))
+
+
+def _paragraphs(paragraphs: list[list[Piece]]) -> Markup:
+    return Markup("\n".join(f'<p dir="auto">{_html(paragraph)}</p>' for paragraph in paragraphs))
+
+
+def _with_strict_links(pieces: list[Piece]) -> Iterator[Piece]:
+    """A link that cannot be mended is shown as text."""
+    for piece in pieces:
+        if not isinstance(piece, Link):
+            yield piece
+        elif address := _strict(piece.address):
+            yield piece._replace(address=address)
+        else:
+            yield from piece.words if piece.bare else [*piece.words, f" <{piece.address}>"]
+
+
+def _strict(address: str) -> str | None:
+    """As RFC 3986 would have it."""
+    try:
+        url = urlsplit(address)
+        host = _server(url) if url.scheme != "mailto" else ""
+    except ValueError:
+        return None
+    path, query, fragment = (_OUT_OF_PLACE.sub(lambda sign: quote(sign[0]), part) for part in url[2:])
+    if url.scheme == "mailto" and (url.netloc or not (path or query)):
+        return None
+    return urlunsplit((url.scheme, host, path, query, fragment))
+
+
+def _server(url: SplitResult) -> str:
+    """Its host, in ASCII, and its port. Raises `ValueError` if they are malformed, or come with a login."""
+    host = unquote(url.hostname or "").encode("idna").decode().lower()
+    if "@" in url.netloc:
+        raise ValueError(url.netloc)
+    if not _HOST.fullmatch(host) and ip_address(host).version == 6:
+        host = f"[{host}]"
+    return f"{host}:{url.port}" if url.port else host
 
 
 def _html(pieces: list[Piece]) -> str:

@@ -1,12 +1,13 @@
 """Sealing slips into the outbox: each letter gets its key, and is rendered into the bytes that every try will send."""
 
 import logging
+from functools import partial
 
 from msgspec.structs import replace
 
 from mailbot.games import Game, Games
 from mailbot.letters import notices, receipts
-from mailbot.letters.envelope import seal, size_without_pictures
+from mailbot.letters.envelope import seal, size_without_pictures, with_attachments
 from mailbot.letters.rendering import Letterhead, fault_in_template, tagged
 from mailbot.letters.shortening import shortened, weight
 from mailbot.letters.slips import Slip
@@ -22,7 +23,7 @@ from mailbot.store.rows import Key, LetterState, Outgoing
 
 log = logging.getLogger(__name__)
 
-# For an answer or a merged letter, in bytes as sent.
+# For an answer or a merged letter, in bytes as sent, without its pictures and attachments.
 LARGEST = 98_000
 # Stands in for the reader of a letter that has a key only so that its bounce can be known.
 _NOBODY = Person(0, [])
@@ -65,7 +66,8 @@ class Sealer:
 
     def _seal_within_limit(self, slips: list[Slip], left_out: int, state: LetterState) -> None:
         """What can be asked for again is cut short. What cannot goes in two letters."""
-        whole = slip = Bundle.merge(slips, left_out)
+        slip, attachments = self._with_book(Bundle.merge(slips, left_out), state)
+        whole = slip
         can_be_cut, budget = slip.kind == Kind.ANSWER or (slip.kind == Kind.RECEIPT and len(slips) > 1), LARGEST // 2
         if can_be_cut and weight(slip.letter) > budget:
             slip = replace(whole, letter=shortened(whole.letter, budget))
@@ -79,7 +81,18 @@ class Sealer:
             self._seal_within_limit(slips[:half], 0, state)
             self._seal_within_limit(slips[half:], 0, state)
         elif raw:
-            self._put(slip, token, raw, state)
+            self._put(slip, token, with_attachments(raw, attachments), state)
+
+    def _with_book(self, slip: Slip, state: LetterState) -> tuple[Slip, list[bytes]]:
+        """A letter that is sealed again after a restore has left already, and needs none."""
+        if not slip.letter.book or state != LetterState.UNSENT or slip.chronicle not in self.games:
+            return slip, []
+        # Imported here because few runs make a book.
+        from mailbot.outbox.books import pack
+
+        game = self.games[slip.chronicle]
+        letter, attachments = pack(game, slip, partial(self._report, "book", game.settings.title))
+        return replace(slip, letter=letter), attachments
 
     def _token(self, slip: Slip) -> str:
         secret = self.records.installation.own.secret
@@ -120,7 +133,7 @@ class Sealer:
         letter.awaits_echo = slip.kind in PUBLIC and self.records.lists.facts(slip.recipient).echoes
         self.records.outbox.put(letter, raw)
 
-    def _report(self, kind: Kind, title: str, own_templates: bool, error: Exception) -> None:
+    def _report(self, kind: str, title: str, own_templates: bool, error: Exception) -> None:
         where = fault_in_template(error)
         fault = word(
             say(

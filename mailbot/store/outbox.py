@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import sqlalchemy as sa
 
+from mailbot.letters.envelope import without_attachments
 from mailbot.letters.views import PUBLIC, Kind
 from mailbot.store.repository import CHUNK, Repository, chunks
 from mailbot.store.rows import LetterState, Outgoing
@@ -31,6 +32,7 @@ _NEWEST = (
 _CONTENTS = sa.select(outbox_bytes.c.raw).where(outbox_bytes.c.id == sa.bindparam("which"))
 _UNSENT_CONTENTS = _CONTENTS.where(outbox.c.id == outbox_bytes.c.id, outbox.c.state == LetterState.UNSENT.value)
 _FORGET = outbox_bytes.delete().where(outbox_bytes.c.id == sa.bindparam("which"))
+_REWRITE = outbox_bytes.update().where(outbox_bytes.c.id == sa.bindparam("which"))
 # These keep their bytes once sent, so that a reply can be checked for unmarked quotes of them, and a post sent again.
 _KEPT = (Kind.DRAFT, Kind.NOTICE, Kind.ANSWER, *PUBLIC)
 _LIMIT_NOTICE = sa.and_(outbox.c.kind == Kind.NOTICE.value, outbox.c.reported)
@@ -60,9 +62,10 @@ class Outbox(Repository[Outgoing]):
             self._contents = []
 
     def contents(self, letter: Outgoing) -> bytes:
+        """Without any book that is still attached."""
         self.flush()
         raw: bytes = self.connection.execute(_CONTENTS, {"which": letter.id}).scalar_one()
-        return raw
+        return without_attachments(raw)
 
     def kept_contents(self, letter: Outgoing) -> bytes | None:
         """Format 0001 did not keep its posts."""
@@ -78,6 +81,14 @@ class Outbox(Repository[Outgoing]):
         self.change(letter, state=LetterState.SENT, sent=now)
         if letter.kind not in _KEPT:
             self.connection.execute(_FORGET, {"which": letter.id})
+        self._drop_book(letter)
+
+    def _drop_book(self, letter: Outgoing) -> None:
+        """A book takes megabytes, and can be made again."""
+        if letter.kind == Kind.ANSWER and (raw := self.kept_contents(letter)):
+            bare = without_attachments(raw)
+            if bare != raw:
+                self.connection.execute(_REWRITE, {"which": letter.id, "raw": bare})
 
     def unpark(self) -> int:
         again = outbox.update().filter_by(state=LetterState.PARKED).values(state=LetterState.UNSENT, not_before=0)
@@ -118,3 +129,4 @@ class Outbox(Repository[Outgoing]):
         theirs = self._where(chronicle=chronicle, recipient=recipient).where(outbox.c.kind.in_(list(kinds)))
         for letter in self._find(theirs.where(outbox.c.state.in_([LetterState.UNSENT, LetterState.PARKED]))):
             self.change(letter, state=LetterState.CANCELLED)
+            self._drop_book(letter)

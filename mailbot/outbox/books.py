@@ -1,0 +1,108 @@
+"""The book by mail: as much of it as one mail can carry, and a letter that says what that is."""
+
+from collections.abc import Callable
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from mailbot.games import Game
+from mailbot.letters.book import Book, gather, typeset
+from mailbot.letters.enclosures import BASE64_GROWTH, attachment, pictures_in, safe_stem
+from mailbot.letters.epub import MEDIA_TYPE, epub
+from mailbot.letters.slips import Slip
+from mailbot.letters.views import Letter, Picture
+from mailbot.letters.wording import word
+from mailbot.play.phrases import say
+
+# In bytes as sent, for all of a mail but its text. Many providers take no more than 20 MB.
+HEAVIEST = 17_900_000
+
+_ASK_THE_OWNER = "ask the list's owner to export it for you."
+_NO_PICTURES = (
+    "It is attached as HTML for a browser, and as EPUB for an e-reader, but without its pictures, "
+    f"which make it too large to mail. To have those too, {_ASK_THE_OWNER}"
+)
+_ONLY_EPUB = (
+    "It is attached only as EPUB, for an e-reader, and without pictures, since more is too large to mail. "
+    f"For another form, {_ASK_THE_OWNER}"
+)
+_TOO_LARGE = f"The book is too large to mail, so nothing is attached: {_ASK_THE_OWNER}"
+_FAILED = "The book could not be made, so nothing is attached. The list's owner has been told."
+
+# Is told whether the templates that failed were the chronicle's own, and how they did.
+FaultReporter = Callable[[bool, Exception], None]
+
+
+class Parcel(NamedTuple):
+    letter: Letter
+    attachments: list[bytes]
+
+
+def pack(game: Game, slip: Slip, report: FaultReporter) -> Parcel:
+    """A book that cannot be made must not hold up its letter."""
+    try:
+        book = gather(game.chronicle, game.settings.title, game.chronicle.cast.people.get(slip.person or 0))
+        return _Packer(game, slip.letter, report).pack(book.held())
+    except Exception as error:
+        report(False, error)
+        return Parcel(_saying(_FAILED, slip.letter), [])
+
+
+class _Packer:
+    def __init__(self, game: Game, letter: Letter, report: FaultReporter) -> None:
+        self.game, self.letter, self.report = game, letter, report
+        self.load_picture = game.records.pictures.load
+        self.stem = safe_stem(game.settings.title) or "book"
+        self.room = HEAVIEST - sum(map(self._weight, pictures_in(letter)))
+
+    def pack(self, book: Book) -> Parcel:
+        pictures, files = list(book.pictures()), []
+        # Years of pictures are weighed first, so that they need not be held only to be found too heavy.
+        if all(weight < self.room for weight in accumulate(map(self._weight, pictures))):
+            files = self._files(book)
+            if self._fit(files):
+                return Parcel(self.letter, files)
+        if pictures or not files:
+            files = self._files(book.with_pictures_only_named())
+        for words, chosen in ((_NO_PICTURES, files), (_ONLY_EPUB, files[1:])):
+            if self._fit(chosen):
+                return Parcel(_saying(words, self.letter), chosen)
+        return Parcel(_saying(_TOO_LARGE, self.letter), [])
+
+    def _files(self, book: Book) -> list[bytes]:
+        """The HTML, and then the EPUB."""
+        html = self._made(
+            lambda folder: "".join(typeset(book, "html", folder, self.load_picture)).encode(errors="replace")
+        )
+        bound = self._made(lambda folder: epub(book, folder, self.load_picture, self.game.now))
+        return [
+            # Some mail apps show any text/html part as the letter, even one marked as an attachment.
+            attachment("application/octet-stream", f"{self.stem}.html", html),
+            attachment(MEDIA_TYPE, f"{self.stem}.epub", bound),
+        ]
+
+    def _made(self, make: Callable[[Path | None], bytes]) -> bytes:
+        if folder := self.game.settings.templates:
+            try:
+                return make(folder)
+            except Exception as error:
+                self.report(True, error)
+        return make(None)
+
+    def _weight(self, picture: Picture) -> float:
+        return len(self.load_picture(picture.id)[1]) * BASE64_GROWTH
+
+    def _fit(self, files: list[bytes]) -> bool:
+        return sum(map(len, files)) <= self.room
+
+
+def _saying(words: str, letter: Letter) -> Letter:
+    """The command promised the whole book, before anyone had weighed it."""
+    promise = word(say("book_is_attached"))
+    cards = (
+        replace(card, reports=tuple(replace(each, result=each.result.replace(promise, words)) for each in card.reports))
+        for card in letter.cards
+    )
+    return replace(letter, cards=tuple(cards))
