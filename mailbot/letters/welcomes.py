@@ -15,7 +15,7 @@ def welcome(chronicle: Chronicle, mail: Addressing, event: Welcomed, reader: Per
     cards = [card for character in played for card in _for_player(chronicle, mail, character)]
     buttons = [*subjects.action_buttons(chronicle, mail, played), Button("Help", "help")]
     if played:
-        again = "To change your mind, post again: the last one counts."
+        again = "To change your mind, post again under the same subject: the last one counts."
         cards.append(Card(text=(f"{again} To act in secret, send the same mail to {mail.bot} alone.",)))
     if reader.storyteller:
         cards[:0], buttons[:0] = [_for_storyteller(chronicle, mail)], [Button("Write the opening", "announce:\n")]

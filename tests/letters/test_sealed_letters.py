@@ -29,7 +29,7 @@ def href(letter):
 def test_the_plain_part_shows_the_notation_and_names_the_pictures():
     letter = sealed(RESOLUTION)
     assert "**gone**. Somebody has changed the tide table <https://example.org/tides>." in letter.text
-    assert "way.\n[picture: harbour.png]\n\nOda:" in letter.text
+    assert "way.\n[picture: harbour.png]\n\nNext:" in letter.text
     assert LINK not in letter.text + letter.html
 
 
