@@ -1,11 +1,13 @@
 """What holds for any orders at all."""
 
+from datetime import timedelta
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Declaration, Ruling, apply
 from engine.sheets import POINTS, Change
-from tests.engine.cast import CAST, ELEMENTS, RPBPR, hand_of, new_world, slot_of
+from tests.engine.cast import CAST, DAWN, ELEMENTS, RPBPR, hand_of, new_world, slot_of
 
 NAMES = [figure.name for figure in CAST]
 ORDERS = {
@@ -32,10 +34,14 @@ ORDERS = {
 quick = settings(max_examples=60)
 
 
+def texts(rules, most=3):
+    order = st.builds(str.format, st.sampled_from(ORDERS[rules]), name=st.sampled_from(NAMES), ap=st.integers(0, 7))
+    return st.lists(order, max_size=most).map("\n".join)
+
+
 def turns(rules):
     """Up to three turns, each with a post for every character."""
-    order = st.builds(str.format, st.sampled_from(ORDERS[rules]), name=st.sampled_from(NAMES), ap=st.integers(0, 7))
-    post = st.lists(order, max_size=3).map("\n".join)
+    post = texts(rules)
     return st.lists(st.fixed_dictionaries(dict.fromkeys(NAMES, post)), min_size=1, max_size=3)
 
 
@@ -95,6 +101,50 @@ def test_the_order_of_arrival_changes_nothing(rules, arrival, data):
 
     posts = data.draw(turns(rules))
     assert story(arrival) == story(NAMES)
+
+
+@st.composite
+def conversations(draw, rules, most=3):
+    """A free turn's posts as they arrived. A character has a public and a secret one in each minute, at most."""
+    slots = st.tuples(st.sampled_from(NAMES), st.integers(0, 3), st.sampled_from([False, False, False, True]))
+    return [
+        Declaration(id, name, draw(texts(rules, most)), DAWN + timedelta(minutes=minute), secret, free=True)
+        for id, (name, minute, secret) in enumerate(draw(st.lists(slots, min_size=4, max_size=10, unique=True)))
+    ]
+
+
+@quick
+@given(st.sampled_from([RPBPR, ELEMENTS]), st.data())
+def test_each_post_of_a_conversation_is_told_once_however_they_are_handed_in(rules, data):
+    posts, world = data.draw(conversations(rules)), new_world(rules)
+    resolution = rules.resolve(world, slot_of(*posts))
+    assert sorted(resolution.played) == [post.id for post in posts]
+    again = rules.resolve(world, slot_of(*data.draw(st.permutations(posts))))
+    assert (again.played, again.outcomes, again.effects) == (resolution.played, resolution.outcomes, resolution.effects)
+    assert_no_overdraft(world, resolution)
+
+
+@quick
+@given(st.sampled_from([RPBPR, ELEMENTS]), st.data())
+def test_all_but_answers_are_told_in_the_order_of_their_stamps(rules, data):
+    posts = data.draw(conversations(rules))
+    told = [posts[id] for id in rules.resolve(new_world(rules), slot_of(*posts)).played]
+    stamps = [post.stamp for post in told if "Defend" not in post.text and "Back down" not in post.text]
+    assert stamps == sorted(stamps)
+
+
+@settings(max_examples=200)
+@given(st.sampled_from([RPBPR, ELEMENTS]), st.data())
+def test_no_answer_is_told_before_its_attack(rules, data):
+    """Each post has one order, since posts that both strike and parry can make a ring."""
+    posts, world = data.draw(conversations(rules, most=1)), new_world(rules)
+    played = rules.resolve(world, slot := slot_of(*posts)).played
+    hands = rules.hands(world, slot)
+    for attack in (move for hand in hands.values() for move in hand.all("Attack") if not move.declaration.secret):
+        for answer in hands[attack.order.target].all("Defend", "Back down"):
+            blow, parry = attack.declaration, answer.declaration
+            was_on_guard = parry.id < blow.id and parry.stamp < blow.stamp
+            assert (played.index(parry.id) > played.index(blow.id)) or was_on_guard
 
 
 SCRAPS = ["Action:", "Attack: Tam with", "Cash:", "Fire", "Dex", "exploit", "AP", "OOC:", *"()[]+,-;:\n 2²"]
