@@ -10,18 +10,27 @@ import pytest
 from tests.club import CLIMB, ODA, TELLER
 
 
-@pytest.mark.parametrize(("rules", "secret"), [("rpbpr", "brother"), ("five-elements", "handwriting")])
-def test_the_demo_plays_its_tale_without_a_slip(tmp_path, rules, secret):
+@pytest.mark.parametrize(
+    ("rules", "secret", "scene", "talk"),
+    [
+        ("rpbpr", "brother", "The Gaol", ["one short", "cannot count", "never could"]),
+        ("five-elements", "handwriting", "The Far Bank", ["arrest you", "Before breakfast", "chimney"]),
+    ],
+)
+def test_the_demo_plays_its_tale_without_a_slip(tmp_path, rules, secret, scene, talk):
     command = [sys.executable, "-m", "mailbot", "demo", "--rules", rules]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True)
     assert done.stderr == ""
     assert "NOT DONE" not in done.stdout
     assert secret in done.stdout
     folder = tmp_path / "mailbot-demo" / rules
-    assert len(list(folder.glob("*-resolution-*.eml"))) == 3
+    assert len(list(folder.glob("*-resolution-*.eml"))) == 5
     book = (folder / "book.html").read_text("utf-8")
     assert "retold" in book
     assert secret not in book
+    assert f'">{scene}</h2>' in book
+    assert "is now part of" in done.stdout
+    assert sorted(talk, key=book.index) == talk
 
 
 def test_the_book_has_a_chapter_for_each_scene_and_needs_no_other_file(club):
