@@ -43,6 +43,30 @@ PLANTED = {"odasecret": {ODA, TELLER}, "pimsecret": {PIM, TELLER}, "Nightjar": {
 names, picks = st.sampled_from(["Oda", "Pim"]), st.integers(0, 71)
 
 
+def order(rules, pick, word, foe):
+    line = ORDERS[rules][pick % len(ORDERS[rules])]
+    return f"{word}.\n" + line.format(word=word, mark="Nightjar" if word == "Nightjar" else "Cut", foe=foe)
+
+
+def check_ledger(club):
+    with club.bot.games() as games:
+        chronicle = games["rust"].chronicle
+        assert chronicle.ledger.unexplained(chronicle.sheets) == []
+
+
+def check_letters(letters, planted):
+    for letter in letters:
+        assert letter.to != OWNER, letter
+        for word, readers in planted.items():
+            assert letter.to in readers or word not in letter, (word, letter)
+
+
+def checked_book(club, reader, planted):
+    book = club.shell("export", "Rust", *["--reader", reader] * (reader != LIST))
+    assert [word for word, readers in planted.items() if word in book and reader not in readers] == []
+    return book
+
+
 def random_game(office, rules):  # noqa: C901 - it only closes a class over its two arguments
     class Game(RuleBasedStateMachine):
         def __init__(self):
@@ -60,12 +84,7 @@ def random_game(office, rules):  # noqa: C901 - it only closes a class over its 
             return [stamp(turn) for turn in range(200)].index(self.club.state["clock"])
 
         def order(self, name, pick, word, foe=None):
-            line = ORDERS[rules][pick % len(ORDERS[rules])]
-            return f"{word}.\n" + line.format(
-                word=word,
-                mark="Nightjar" if word == "Nightjar" else "Cut",
-                foe=foe or ("Pim" if name == "Oda" else "Oda"),
-            )
+            return order(rules, pick, word, foe or ("Pim" if name == "Oda" else "Oda"))
 
         @rule(name=names, pick=picks, shift=st.sampled_from([0, 0, 0, 1, -1]))
         def post(self, name, pick, shift):
@@ -115,24 +134,18 @@ def random_game(office, rules):  # noqa: C901 - it only closes a class over its 
 
         @invariant()
         def the_sheets_are_the_fold_of_the_ledger(self):
-            with self.club.bot.games() as games:
-                chronicle = games["rust"].chronicle
-                assert chronicle.ledger.unexplained(chronicle.sheets) == []
+            check_ledger(self.club)
 
         @invariant()
         def nothing_has_leaked_or_broken(self):
             self.club.now += 60  # Stay under the limit on answers.
-            for letter in self.club.sent[self.checked :]:
-                assert letter.to != OWNER, letter
-                for word, readers in PLANTED.items():
-                    assert letter.to in readers or word not in letter, letter
+            check_letters(self.club.sent[self.checked :], PLANTED)
             self.checked = len(self.club.sent)
 
         def teardown(self):
             with self.open:
                 for reader in (LIST, ODA, PIM):
-                    book = self.club.shell("export", "Rust", *["--reader", reader] * (reader != LIST))
-                    assert [word for word, readers in PLANTED.items() if word in book and reader not in readers] == []
+                    checked_book(self.club, reader, PLANTED)
 
     return Game
 
