@@ -229,7 +229,7 @@ class Game:
 
     def act_unseen(self):
         scene = self.view.scene_of(HIDDEN)
-        lines = order(self.rules, self.chance.randrange(72), HIDDEN, self.chance.choice(self.players)).splitlines()
+        lines = order(self.rules, self.chance.randrange(72), "umbral", self.chance.choice(self.players)).splitlines()
         self.say(TELLER, "\n".join(f"as {HIDDEN}: {line}" for line in lines))
         return [scene]
 
@@ -252,6 +252,12 @@ class Game:
         """Its turn may be over, or its scene. It may be of a retcon that was left open."""
         if drafts := self.club.letters(TELLER, "draft")[-8:]:
             self.reply(self.chance.choice(drafts), self.chance.choice(["approve", "approve", "draft", "status"]))
+        return self.view.scenes
+
+    def name_no_scene(self):
+        lines = ["draft", "announce:\nThunder.", "lore Rats: They bite.", "deadline 2d", "pause", "resume"]
+        lines += [f"retcon {write_stamp(each.clock)}\ndiscard" for each in self.resolved[-2:]]
+        self.say(TELLER, self.chance.choice(lines))
         return self.view.scenes
 
     def change_pace(self):
@@ -299,7 +305,7 @@ class Game:
         *[post] * 9,
         *[resolve, split, move, merge, remember] * 3,
         *[resolve_while_talk_goes_on, change_pace, withdraw, retcon, answer_an_old_draft] * 2,
-        *[think_again, act_unseen, give_ruling, skip_ahead, begin_scene, wait],
+        *[think_again, act_unseen, give_ruling, skip_ahead, begin_scene, name_no_scene, wait],
     )
 
     # What always holds
