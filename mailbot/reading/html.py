@@ -224,7 +224,9 @@ class _Writer:
             elif setting.signed:
                 self.signatures += [] if self.in_signature else [[]]
                 self.signatures[-1].append(line)
-            self.in_signature = setting.signed
+                self.in_signature = True
+            # A quote inside a signature neither begins nor ends it.
+            self.in_signature &= setting.signed
             self.lines.append(line)
         # One blank line parts paragraphs, however many the app wrote.
         elif self.lines and self.lines[-1] not in ("", ">"):

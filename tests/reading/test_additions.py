@@ -124,3 +124,8 @@ def test_what_follows_a_typed_divider_is_still_remarked():
 @pytest.mark.parametrize("form", ["[Tide] External: {}", "[Tide] {} [EXTERNAL]", "[Tide] {} ***SPAM***"])
 def test_a_gateways_tag_anywhere_in_the_subject(form):
     assert read_subject(form.format(ACTION[7:])).rest == ACTION[7:]
+
+
+def test_a_signature_that_opens_with_a_quote():
+    mail = html("Fog.<div id=Signature><blockquote type=cite>Old</blockquote>Ida Marsh</div>")
+    assert (mail.text, mail.left_out) == ("Fog.", "Ida Marsh")
