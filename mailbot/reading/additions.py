@@ -1,6 +1,7 @@
 """Which of the lines on the author's side an app or an employer surely added."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from mailbot.reading.app_lines import is_app_line
 from mailbot.reading.contacts import contact_start
@@ -15,11 +16,19 @@ _MOST_SIGNATURES = 5
 _MOST_LAYERS = 10
 
 
-def added_lines(lines: list[str], signatures: Signatures, *, whole_mail: bool = True) -> set[int]:
-    """The numbers of those lines. What stands below a typed `-- ` is left to the caller."""
+class Added(NamedTuple):
+    """The numbers of those lines."""
+
+    lines: set[int]
+    # Those among them that only their wording gave away.
+    disclaimers: set[int]
+
+
+def added_lines(lines: list[str], signatures: Signatures, *, whole_mail: bool = True) -> Added:
+    """What stands below a typed `-- ` is left to the caller."""
     marked = _marked(lines, signatures) if signatures else set()
     added = _with_notices(lines, marked)
-    others = (line.strip() for at, line in enumerate(lines) if at not in added and line != QUOTE)
+    others = (line.strip() for at, line in enumerate(lines) if at not in added.lines and line != QUOTE)
     if marked and whole_mail and not any(others):
         dividers = {at for at in marked if lines[at] in SIGNATURE_DIVIDERS}
         # Some people write their whole mail inside the signature.
@@ -31,13 +40,16 @@ def added_lines(lines: list[str], signatures: Signatures, *, whole_mail: bool = 
 
 def typed_divider(lines: list[str], added: set[int]) -> int:
     """The line of the first `-- ` that no app has claimed, or else the number of lines."""
+    if SIGNATURE_DIVIDERS.isdisjoint(lines):
+        return len(lines)
     return next((at for at, line in enumerate(lines) if line in SIGNATURE_DIVIDERS and at not in added), len(lines))
 
 
 def stretches(lines: list[str], end: int) -> Iterator[tuple[int, int]]:
     """The start and end of each run of lines between quotes."""
     start = 0
-    for at in [*(at for at in range(end) if lines[at] == QUOTE), end]:
+    quotes = [at for at in range(end) if lines[at] == QUOTE] if QUOTE in lines else []
+    for at in [*quotes, end]:
         yield start, at
         start = at + 1
 
@@ -64,17 +76,22 @@ def _marked(lines: list[str], signatures: Signatures) -> set[int]:
     return {at for at in marked if lines[at] != QUOTE}
 
 
-def _with_notices(lines: list[str], marked: set[int]) -> set[int]:
+def _with_notices(lines: list[str], marked: set[int]) -> Added:
     first = next((at for at, line in enumerate(lines) if line.strip()), 0)
     added = marked | set(range(first, banner_end(lines, first)))
+    disclaimers: set[int] = set()
     for start, end in stretches(lines, typed_divider(lines, added)):
         # The app, the employer and a virus scanner may each have added something.
         for _ in range(_MOST_LAYERS):
             if (end := own_end(lines, start, end, added)) == start:
                 break
-            top = end - 1 if is_app_line(lines[end - 1]) else disclaimer_start(lines, start, end)
+            by_app = is_app_line(lines[end - 1])
+            top = end - 1 if by_app else disclaimer_start(lines, start, end)
             if top == end:
                 break
             # Several apps put a divider above their line.
-            added.update(range(top - (top > start and lines[top - 1] == "--"), end))
-    return added
+            layer = set(range(top - (top > start and lines[top - 1] == "--"), end)) - added
+            added |= layer
+            if not by_app:
+                disclaimers |= layer
+    return Added(added, disclaimers)

@@ -80,7 +80,7 @@ def _is_footer(name: str, kind: str, data: bytes) -> bool:
 
 
 def _in_story(body: Body, post: Post) -> Iterator[Picture]:
-    """A picture belongs with the nearest words above it."""
+    """A picture belongs with the nearest words above it, an app's own line aside."""
     if not body.pictures:
         return
     marker = find_marker(body.text)
@@ -92,11 +92,12 @@ def _in_story(body: Body, post: Post) -> Iterator[Picture]:
     for picture in body.pictures:
         if picture.ignored or picture.line >= len(lines) - (marker is not None):
             continue
-        above = next(filter(None, reversed(lines[max(picture.line - 3, 0) : picture.line + 1])), "")
+        nearest = reversed(lines[max(picture.line - 5, 0) : picture.line + 1])
+        above = next((line for line in nearest if line and not is_app_line(line)), "")
         if picture.in_signature:
             wanted = above in story and above in signed
         else:
-            wanted = above[:1] in ("", ">") or above in story or above in beside or is_app_line(above)
+            wanted = above[:1] in ("", ">") or above in story or above in beside
         if wanted:
             yield picture
 

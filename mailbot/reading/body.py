@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mailbot.reading import limits
-from mailbot.reading.footers import List, is_footer_part, without_raw_footer
+from mailbot.reading.footers import List, is_footer_part, is_header_part, without_raw_footer
 from mailbot.reading.headers import decode
 from mailbot.reading.html import Page, Picture, read_html
 from mailbot.reading.keys import find_marker
@@ -98,8 +98,12 @@ def _sources(message: Message, parts: list[Part], via: List | None) -> list[_Sou
     limits.TEXT_BYTES.check(sum(part.encoded_size or 0 for part in parts))
     sources = [_decoded(message, part) for part in parts]
     _check_sizes(sources)
-    if via and len(sources) > 1 and is_footer_part(sources[-1].text, message.root, via):
-        sources.pop()
+    if via and len(sources) > 1 and is_header_part(sources[0].text, message.root, via):
+        del sources[0]
+    if via and len(sources) > 1:
+        *above, last = [source.text for source in sources]
+        if is_footer_part(last, above, message.root, via):
+            sources.pop()
     if sources and sources[-1].is_html:
         sources[-1] = sources[-1]._replace(text=without_raw_footer(sources[-1].text, via))
     return sources

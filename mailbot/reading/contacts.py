@@ -1,6 +1,11 @@
 """A closing block of contact details that no app has marked. It is a guess, so its shape must leave little doubt:
-short lines of names and titles, with a telephone number or an address among them, and no sentence or order."""
+short lines of names and titles, with a telephone number or an address among them, and no order. The only sentences
+that it may hold are a quotation, a motto or a short notice."""
 
+import re
+from itertools import groupby
+
+from mailbot.reading import afterwords
 from mailbot.reading.header_blocks import is_rule
 from mailbot.reading.notation import LINK
 from mailbot.reading.orders import is_instruction
@@ -18,9 +23,11 @@ _SIGN_OFF = lazy(
 )
 _PHONE = lazy(r"(?<![\w/:.,-]) (?P<plus>\+)? \(? \d (?: [\ ./()–-]{0,3}+ \d ){6,14}+ (?![\w:])")
 _NO_PHONE = lazy(r"\d{4}\ ?[-–]\ ?\d{4} | \d{1,4}([-./])\d\d?\1\d{2,4} | \d{1,3}(?:[\ .]000)+ | \d\d?(?:[\ /-]+\d)+")
-_PHONE_LABEL = lazy(
-    r"\b (?: t[eé]l\w* | ph(?:one)? | mob\w* | cell | fax | direct | office | handy | [tmpfdoc] ) \W{1,4} $"
-)
+_LABEL = r"(?: t[eé]l\w* | ph(?:one)? | mob\w* | cell | fax | direct | office | handy | [tmpfdoc] ) \W{1,4}"
+_PHONE_LABEL = lazy(rf"\b {_LABEL} $")
+_LABELLED_ITEM = lazy(rf"(?: ^ | [,;|/·•–-]\ ) {_LABEL} \d [\d\ ./()–-]{{6}}")
+_SEVEN_DIGITS = re.compile(r"\d(?:[ ./()–-]{0,3}+\d){6}")
+_WRITING = lazy(r"\b (?: card | letter | note | sign | plaque | poster | label | advert\w* | reads ) \b")
 _EMAIL = lazy(r"(?<![\w.+-]) [\w.+-]++ @ [\w-]++ \. [\w.-]+")
 _WEB = lazy(r"(?: https?:// | www\. ) \S+")
 _LINK_ADDRESS = lazy(r"\ ? < (?: https?: | mailto: | tel: ) [^\s<>]*+ >")
@@ -31,6 +38,7 @@ _SMALL = frozenset(
 )
 _ABBREVIATIONS = ("Ltd.", "Inc.", "Co.", "Corp.", "St.", "Rd.", "Ave.", "Jr.", ".D.", ".A.")
 _TALLEST = 14
+_TALLEST_AFTERWORD = 6
 _LONGEST_LINE = 140
 
 
@@ -43,6 +51,50 @@ def closing_block(text: str) -> int | None:
 
 def contact_start(lines: list[str], start: int, end: int) -> int:
     """The line at which such a block begins, if one ends just above `end`, or else `end`."""
+    last_lines = lines[max(start, end - 2 * _TALLEST) : end]
+    if not _may_hold_detail("\n".join(last_lines)):
+        return end
+    if (first := _block_start(lines, start, end)) < end:
+        return first
+    filled = [at for at in range(end - len(last_lines), end) if lines[at].strip()]
+    for at in reversed(filled[-_TALLEST_AFTERWORD - 1 : -1]):
+        if _weight(_bare(lines[at])) and (first := _block_start(lines, start, at + 1)) <= at:
+            return first if _is_afterword(lines[at + 1 : end], _line_above(lines, start, first)) else end
+    return end
+
+
+def _may_hold_detail(text: str) -> bool:
+    """A quick test that spares most posts the search line by line."""
+    return "@" in text or "://" in text or "www." in text.lower() or bool(_SEVEN_DIGITS.search(text))
+
+
+def _is_afterword(lines: list[str], above: str) -> bool:
+    """Whether the lines below a block's last detail belong to it. `above` is the line that leads up to the block."""
+    if any(map(is_instruction, lines)):
+        return False
+    # Below "She finds a card.", a saying is as likely to be printed on the card.
+    may_be_shown = bool(_WRITING().search(above[-_LONGEST_LINE:]))
+
+    def belongs(words: str) -> bool:
+        if afterwords.is_notice(words):
+            return True
+        return not may_be_shown and (afterwords.is_quotation(words) or afterwords.is_motto(words))
+
+    paragraphs = [list(run) for filled, run in groupby(map(_bare, lines), key=bool) if filled]
+    return all(
+        all(belongs(line) or _fits(line) or is_rule(line) for line in each)
+        or (_is_one_saying(each) and belongs(" ".join(each)))
+        for each in paragraphs
+    )
+
+
+def _is_one_saying(lines: list[str]) -> bool:
+    """Whether an app wrapped these lines, or they are a quotation above its source."""
+    return lines[0][0] in '"“«„' or all(len(line) > 55 for line in lines[:-1])
+
+
+def _block_start(lines: list[str], start: int, end: int) -> int:
+    """As `contact_start`, for a block with nothing below its names and details."""
     block = _closing_lines(lines, start, end)
     details = {at: weight for at, line in block.items() if (weight := _weight(line))}
     if details:
@@ -54,12 +106,15 @@ def contact_start(lines: list[str], start: int, end: int) -> int:
     first = _first_line(lines, block, min(details))
     signed = _opens(block[first])
     named = any(at >= first and at not in details and not _opens(block[at]) for at in block) or "|" in block[first]
-    above = next((lines[at].rstrip("*_ ") for at in range(first - 1, start - 1, -1) if lines[at].strip()), "")
     # After "The card reads:", it is part of the story.
-    is_story = above.endswith(":") and not signed
+    is_story = _line_above(lines, start, first).endswith(":") and not signed
     if is_story or not (named or signed) or sum(details.values()) + (signed and named) < 2:
         return end
     return first
+
+
+def _line_above(lines: list[str], start: int, below: int) -> str:
+    return next((lines[at].rstrip("*_ ") for at in range(below - 1, start - 1, -1) if lines[at].strip()), "")
 
 
 def _closing_lines(lines: list[str], start: int, end: int) -> dict[int, str]:
@@ -67,12 +122,20 @@ def _closing_lines(lines: list[str], start: int, end: int) -> dict[int, str]:
     block: dict[int, str] = {}
     for at in range(end - 1, max(start, end - 3 * _TALLEST) - 1, -1):
         if line := _bare(lines[at]):
-            if len(block) == _TALLEST or not (_fits(line) or _opens(line)):
+            if len(block) == _TALLEST or not (_fits(line) or _opens(line) or _is_inset(lines, start, at, end)):
                 break
             block[at] = line
             if line == "--" or _SIGN_OFF().fullmatch(line):
                 break
     return block
+
+
+def _is_inset(lines: list[str], start: int, at: int, end: int) -> bool:
+    """Whether a line is a quotation with a name right above it and a detail right below."""
+    if not start < at < end - 1 or not afterwords.is_quoted(_bare(lines[at])):
+        return False
+    name = _bare(lines[at - 1])
+    return bool(name and _fits(name) and not afterwords.is_narrative(name) and _weight(_bare(lines[at + 1])))
 
 
 def _first_line(lines: list[str], block: dict[int, str], detail: int) -> int:
@@ -103,6 +166,8 @@ def _fits(line: str) -> bool:
         return False
     if line[-1] == "." and not line.endswith(_ABBREVIATIONS):
         return False
+    if _LABELLED_ITEM().search(line) and not afterwords.is_narrative(line):
+        return True
     words = _WORD().findall(_WEB().sub("", _EMAIL().sub("", line)))
     lower = sum(word.islower() and word not in _SMALL for word in words)
     # "Senior buyer" is a title too.

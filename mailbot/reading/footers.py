@@ -1,12 +1,12 @@
-"""What a list puts below a post: lines in its text, a part of its own, or plain text after its HTML."""
+"""What a list adds to a post: lines in its text, a part of its own, or plain text after its HTML."""
 
 from typing import NamedTuple
 
-from mailbot.reading.message import Part
+from mailbot.reading.message import Part, headers_of
 from mailbot.reading.orders import has_orders
 from mailbot.reading.patterns import lazy
 
-SIGNATURE_DIVIDERS = ("-- ", "--\xa0")
+SIGNATURE_DIVIDERS = frozenset({"-- ", "--\xa0"})
 
 _DIVIDER = lazy(r"-{2,} | _{20,} | ={20,} | (?:-=){5,}-?")
 _GROUPS_DIVIDERS = ("_._,_._,_", "__._,_.___")
@@ -32,17 +32,38 @@ def is_list_footer(text: str) -> bool:
     return len(text) < _LARGEST_FOOTER and bool(_LIST_WORDS().search(text) and _REACHABLE().search(text))
 
 
-def is_footer_part(text: str, root: Part, via: List) -> bool:
-    """Whether the last of several text parts is the list's. An app starts a new one only after a picture or a file."""
-    if "\n>" in text or len(text) >= _LARGEST_FOOTER:
+def is_header_part(text: str, root: Part, via: List) -> bool:
+    """Whether the first of several text parts is the list's. Only Sympa's can be told from a post."""
+    if not via.is_sympa or len(root.children) < 2 or not _may_be_lists(text):
+        return False
+    return _is_sympas(root.children[0]) and not _is_sympas(root.children[1]) and not has_orders(text)
+
+
+def is_footer_part(text: str, above: list[str], root: Part, via: List) -> bool:
+    """Whether the last of several text parts is the list's. `above` holds the others."""
+    if not _may_be_lists(text):
         return False
     if is_list_footer(text):
         return True
     if len(root.children) < 2 or has_orders(text):
         return False
-    follows_text = all(part.content_type.startswith(("text/", "multipart/")) for part in root.children[-2:])
-    names_list = any("@" + address.partition("@")[2] in text.lower() for address in via.addresses)
-    return names_list or (via.is_sympa and follows_text)
+    if via.is_sympa and _is_sympas(root.children[-1]):
+        return True
+    # If all the rest may be the list's header, this is the post.
+    return _names_list(text, via) and not all(is_list_footer(each) or _names_list(each, via) for each in above)
+
+
+def _may_be_lists(text: str) -> bool:
+    return len(text) < _LARGEST_FOOTER and "\n>" not in text
+
+
+def _is_sympas(part: Part) -> bool:
+    """Sympa builds its own parts as if each were a whole mail, and gives the author's only the Content- headers."""
+    return part.content_type in ("text/plain", "text/html") and "mime-version" in headers_of(part)
+
+
+def _names_list(text: str, via: List) -> bool:
+    return any("@" + address.partition("@")[2] in text.lower() for address in via.addresses)
 
 
 def without_raw_footer(html: str, via: List | None) -> str:

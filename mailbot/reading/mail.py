@@ -60,6 +60,16 @@ class Mail:
         return self._post.uncut() if self.left_out else self.text
 
     @cached_property
+    def guessed(self) -> str:
+        """The part of `left_out` that was a judgement, and so may be story: contact details and disclaimers."""
+        return self._post.guessed()
+
+    @cached_property
+    def unguessed(self) -> str:
+        """`text` with only `guessed` back in its place."""
+        return self._post.unguessed() if self.guessed else self.text
+
+    @cached_property
     def _top(self) -> words.Top:
         return words.read_top(self._body)
 

@@ -1,6 +1,5 @@
 """The author's words, as a post and as a mail of commands, each with what was left out of it."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from mailbot.reading import limits
@@ -20,18 +19,27 @@ class Post(NamedTuple):
     lines: list[str]
     # The numbers of the lines that are no part of the story.
     cut: set[int]
+    # Those among them that were judged by their look, with no app's mark or divider to go by.
+    guesses: set[int]
     hard_wrapped: bool
 
     def text(self) -> str:
-        return self._flowed(_joined(line for at, line in enumerate(self.lines) if at not in self.cut))
+        return self._without(self.cut)
 
     def uncut(self) -> str:
-        return self._flowed(_joined(self.lines))
+        return self._without(set())
+
+    def unguessed(self) -> str:
+        return self._without(self.cut - self.guesses)
 
     def left_out(self) -> str:
         return _picked(self.lines, self.cut)
 
-    def _flowed(self, text: str) -> str:
+    def guessed(self) -> str:
+        return _picked(self.lines, self.guesses)
+
+    def _without(self, cut: set[int]) -> str:
+        text = _joined([line for at, line in enumerate(self.lines) if at not in cut] if cut else self.lines)
         return flow(text) if self.hard_wrapped else text
 
 
@@ -51,13 +59,13 @@ def read_post(body: Body, *, reply: bool, threaded: bool) -> Post:
         # Some phones put the old mail right below their own line, with no other sign.
         first = next((at for at, line in enumerate(lines) if line.strip()), 0)
         lines = lines[: next((at + 1 for at in range(first + 1, len(lines)) if is_app_line(lines[at])), None)]
-    cut = added_lines(lines, body.signatures)
+    cut, guesses = added_lines(lines, body.signatures)
     divider = typed_divider(lines, cut)
     cut.update(range(divider, len(lines)))
     for start, end in stretches(lines, divider):
         end = own_end(lines, start, end, cut)
-        cut.update(range(contact_start(lines, start, end), end))
-    return Post(lines, cut, body.hard_wrapped)
+        guesses.update(at for at in range(contact_start(lines, start, end), end) if at not in cut)
+    return Post(lines, cut | guesses, guesses, body.hard_wrapped)
 
 
 def read_top(body: Body) -> Top:
@@ -65,7 +73,7 @@ def read_top(body: Body) -> Top:
         lines = own_lines(body.text, threaded=True)
     except limits.Refused:  # The mail has been accepted by now, so it is too late to refuse it: obey none of it.
         return Top("", "", [])
-    added = added_lines(lines, body.signatures)
+    added = added_lines(lines, body.signatures).lines
     lines = lines[: min(typed_divider(lines, added), [*lines, QUOTE].index(QUOTE))]
     end = next((at for at, line in enumerate(lines) if is_app_line(line)), len(lines))
     added = {at for at in (*added, end) if at < len(lines)}
@@ -91,7 +99,7 @@ def below_marker(body: Body) -> list[str]:
 
 def _own_only(lines: list[str], signatures: Signatures) -> list[str]:
     """Less what was added. These lines stand below others, so a signature among them is never the whole mail."""
-    added = added_lines(lines, signatures, whole_mail=False)
+    added = added_lines(lines, signatures, whole_mail=False).lines
     return [line for at, line in enumerate(lines) if at not in added]
 
 
@@ -103,8 +111,9 @@ def _starts_trimmed_signature(lines: list[str], at: int) -> bool:
     return len(below) <= _LONGEST_SIGNATURE and not any(line[-1] in '.!?…"”»' or line == "approve" for line in below)
 
 
-def _joined(lines: Iterable[str]) -> str:
-    return without_keys("\n".join([line for line in lines if line != QUOTE])).strip()
+def _joined(lines: list[str]) -> str:
+    unquoted = [line for line in lines if line != QUOTE] if QUOTE in lines else lines
+    return without_keys("\n".join(unquoted)).strip()
 
 
 def _picked(lines: list[str], numbers: set[int]) -> str:

@@ -35,7 +35,15 @@ CONTACTS = [
     "Mit freundlichen Grüßen\nIda Marsch\nHafenstraße 4, 20457 Hamburg\nTel. 040 / 123456",
     "--\nIda\n555-0100",
     "Ida Marsh | (202) 555-0100",
+    '-= Ida =-\n"Slow water runs deep"\nallotment society treasurer, mob 07700 900123',
+    "Cheers,\nIda\n07700 900123\n\nMy working days are Monday to Wednesday.",
+    "Ida Marsh\n07700 900123\nFor urgent matters, write to desk@work.test or ring the yard.",
+    "Ida Marsh\nida@work.test\nHull, England\n\nMaking ropes for sailors.\nOur office is closed in August.",
+    'Ida Marsh\n07700 900123\n\n"I never met a knot that I could not tie."\n— Old Tom',
+    "Ida Marsh\n07700 900123\n\n“A calm sea teaches nothing.”",
+    "Ida Marsh\n07700 900123\n\nI work flexibly, and may write late in the evening, but expect no\nanswer then.",
 ]
+CARD = "Silas Crane\n020 7946 0123"
 STORIES = [
     "The card reads:\n\nSilas Crane\nWrecks Bought\n020 7946 0123",
     "Come alone.\n\nYours sincerely,\nThe Drowned Man",
@@ -51,6 +59,16 @@ STORIES = [
     "Sent from her phone it was.",
     "Thanks,\nadd Cora for cora@home.test",
     "Cheers\nIda\n07700 900123\nPass",
+    f"{CARD}\n\nWren pockets the card.",
+    f"{CARD}\n\nWren pockets the card",
+    f"{CARD}\nRain falls.",
+    f'{CARD}\n\n"Who is that?"',
+    f'{CARD}\n\n"A wrecker," says Moss.',
+    f"{CARD}\n\nHe is on leave, it seems.",
+    f"Yours truly,\n{CARD}\n\nThe ink has run.",
+    f'A card lies there.\n\n{CARD}\n"No wreck too deep"',
+    f"{CARD}\nI work part-time.\nAction: Wits + Athletics - row",
+    'Wren shouts\n"Ring the yard"\n020 7946 0123',
 ]
 
 
@@ -129,3 +147,17 @@ def test_a_gateways_tag_anywhere_in_the_subject(form):
 def test_a_signature_that_opens_with_a_quote():
     mail = html("Fog.<div id=Signature><blockquote type=cite>Old</blockquote>Ida Marsh</div>")
     assert (mail.text, mail.left_out) == ("Fog.", "Ida Marsh")
+
+
+@pytest.mark.parametrize("guess", [CARD, DISCLAIMER.replace("\n", " ")])
+@pytest.mark.parametrize(
+    "sure", ["<div class=gmail_signature>Ida<br>07700 900123</div>", "-- <br>Ida<br>07700 900123", "Sent from my iPad"]
+)
+def test_only_guesses_are_put_back(guess, sure):
+    mail = html(f"<p>{BANNERS[0]}</p><p>Fog.</p><pre>{guess}</pre><br>{sure}")
+    assert (mail.text, mail.guessed, mail.unguessed) == ("Fog.", guess, f"Fog.\n\n{guess}")
+
+
+def test_nothing_below_a_typed_divider_is_a_guess():
+    mail = read(f"Fog.\n-- \n{CARD}\n\n{DISCLAIMER}")
+    assert (mail.guessed, mail.unguessed) == ("", "Fog.")

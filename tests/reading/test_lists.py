@@ -73,10 +73,28 @@ def test_an_attached_mail_is_not_a_wrapped_post():
     assert (mail.author, mail.text) == (WREN, "Look.")
 
 
-def test_sympas_last_part_is_its_footer_unless_a_picture_stands_before_it():
-    first, last = part("text/plain", "Ebb"), part("text/plain", "Be kind.")
-    assert read(**multipart("mixed", first, last), **SYMPA).text == "Ebb"
-    assert read(**multipart("mixed", first, part("image/png", "x"), last), **SYMPA).text == "Ebb\nBe kind."
+EBB, PICTURE = part("text/plain", "Ebb"), part("image/png", "x")
+BY_SYMPA = part("text/plain", "Be kind.", "MIME-Version: 1.0")
+TWO_PARTS = part(
+    "multipart/alternative; boundary=in", multipart("", EBB, part("text/html", "Ebb"), boundary="in")["body"]
+)
+
+
+@pytest.mark.parametrize("post", [[EBB], [TWO_PARTS], [EBB, PICTURE]])
+@pytest.mark.parametrize("header", [[], [BY_SYMPA]])
+@pytest.mark.parametrize("footer", [[], [BY_SYMPA]])
+def test_sympas_own_parts_are_dropped_and_the_post_is_not(header, post, footer):
+    assert read(**multipart("mixed", *header, *post, *footer), **SYMPA).text == "Ebb"
+
+
+def test_text_after_a_picture_is_no_footer():
+    assert read(**multipart("mixed", EBB, PICTURE, part("text/plain", "Flow")), **SYMPA).text == "Ebb\nFlow"
+
+
+@pytest.mark.parametrize(("header", "post"), [("Be kind.", "Ebb"), (f"Sent to {TIDE}", f"Is {TIDE} up?")])
+def test_a_short_post_below_an_unmarked_header_is_kept(header, post):
+    parts = part("text/plain", header), part("text/plain", post)
+    assert read(**multipart("mixed", *parts), **SYMPA).text.endswith(post)
 
 
 def test_addresses_that_many_people_share():
