@@ -65,7 +65,7 @@ def contact_start(lines: list[str], start: int, end: int) -> int:
 
 def _may_hold_detail(text: str) -> bool:
     """A quick test that spares most posts the search line by line."""
-    return "@" in text or "://" in text or "www." in text.lower() or bool(_SEVEN_DIGITS.search(text))
+    return "@" in text or "://" in text or "ww." in text or "WW." in text or bool(_SEVEN_DIGITS.search(text))
 
 
 def _is_afterword(lines: list[str], above: str) -> bool:

@@ -1,7 +1,6 @@
 """Joining the lines that an app broke at its margin. In doubt, a line break is the author's."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 
 from engine.lines import wrapped
@@ -14,7 +13,7 @@ _LABELLED = lazy(_LABEL)
 # An indent, a list's mark, a quote, a rule or a label.
 _OWN_LINE = lazy(rf"\s | [-–—*•+]\s | [>|\#] | (?:\d\d?[.)]|[a-z]\))\s | \W+$ | {_LABEL}")
 # Columns, or ratings as on a sheet.
-_TABULAR = lazy(r"\| | \t | \ {3} | \ \d+[,;/]\ ?[A-Za-z]+:?\ \d", re.VERBOSE)
+_TABULAR = lazy(r"\| | \t | \ (?: \ \ | \d+[,;/]\ ?[A-Za-z]+:?\ \d )", re.VERBOSE)
 _SENTENCE_ENDS = (".", "!", "?", '"', "”", "»", "…", ":", ")", "*")
 _SPEECH = ('"', "“", "«", "„", "—")
 
@@ -22,28 +21,34 @@ _SPEECH = ('"', "“", "«", "„", "—")
 def flow(text: str) -> str:
     """Hard-wrapped paragraphs as one line each. Verse, lists, sheets, orders and commands keep their lines."""
     lines = text.split("\n")
-    if not any(len(line) > 40 and wrapped(line, following) for line, following in pairwise(lines)):
-        return text
-    width = max((len(line.rstrip()) for line in lines if " " in line.strip() and "://" not in line), default=0)
+    longest_first = sorted(map(str.rstrip, lines), key=len, reverse=True)
+    width = next((len(line) for line in longest_first if " " in line.lstrip() and "://" not in line), 0)
     # An app that wraps leaves no long line.
-    return text if width > _MARGIN else "\n".join(_flowed(chain, below, width) for chain, below in _chains(lines))
+    if width > _MARGIN:
+        return text
+    full = [at for at, is_full in enumerate(map(wrapped, lines, lines[1:])) if is_full]
+    if not any(len(lines[at]) > 40 for at in full):
+        return text
+    flowed, done = [], 0
+    for start, end in _chains(lines, full):
+        below = lines[end] if end < len(lines) else ""
+        flowed += [*lines[done:start], _flowed(lines[start:end], below, width)]
+        done = end
+    return "\n".join(flowed + lines[done:])
 
 
-def _chains(lines: list[str]) -> Iterator[tuple[list[str], str]]:
-    """Runs of lines that each reach the margin, but for the last, each with the line below it."""
-    chain = [lines[0]]
-    for line, following in pairwise(lines):
-        starts_anew = line.rstrip().endswith(_SENTENCE_ENDS) and _LABELLED().match(following)
-        if not line.strip() or not wrapped(line, following) or starts_anew:
-            yield chain, following
-            chain = []
-        chain.append(following)
-    yield chain, ""
+def _chains(lines: list[str], full: list[int]) -> list[tuple[int, int]]:
+    """The start and end of each run of lines that reach the margin, as those in `full` do, and its last line."""
+    chains: list[tuple[int, int]] = []
+    for at in full:
+        line = lines[at].rstrip()
+        if line and not (line.endswith(_SENTENCE_ENDS) and _LABELLED().match(lines[at + 1])):
+            start = chains.pop()[0] if chains and chains[-1][1] == at + 1 else at
+            chains.append((start, at + 2))
+    return chains
 
 
 def _flowed(chain: list[str], below: str, width: int) -> str:
-    if len(chain) == 1:
-        return chain[0]
     typed = "\n".join(chain)
     is_verse = len(chain) > 2 and all(line.lstrip("\"“'*_")[:1].isupper() for line in chain)
     pairs = [(line.rstrip(), following) for line, following in pairwise(chain)]

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from mailbot.reading import lists
+from mailbot.reading.headers import Headers
 from mailbot.reading.message import Part, headers_of
 from mailbot.reading.orders import has_orders
 from mailbot.reading.patterns import lazy
@@ -25,7 +27,11 @@ class List(NamedTuple):
     """The list that a post came through."""
 
     addresses: frozenset[str]
-    is_sympa: bool
+    headers: Headers
+
+    @property
+    def is_sympa(self) -> bool:
+        return lists.is_sympa(self.headers)
 
 
 def is_list_footer(text: str) -> bool:

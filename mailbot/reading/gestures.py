@@ -38,7 +38,11 @@ def is_reaction(message: Message, body: Body, text: str) -> bool:
 
 def recalled_subject(subject: Subject, text: str) -> Subject | None:
     """The subject of the mail that this one would take back, if it is a recall."""
-    if subject.reply or len(text) > _LONGEST or not (found := _RECALL().fullmatch(subject.line)):
+    # Most subjects have no colon but those of the stamp, and are spared the pattern.
+    opening = subject.line.replace(subject.stamp, "") if subject.stamp else subject.line
+    if subject.reply or len(text) > _LONGEST or not (":" in opening or "：" in opening):
+        return None
+    if not (found := _RECALL().fullmatch(subject.line)):
         return None
     recalled = read_subject(found["tags"] + found["rest"])
     # In other languages the word also means "reminder" or "cancel", but Outlook repeats the subject in the body.

@@ -125,9 +125,12 @@ class _Writer:
     def open(self, node: "LexborNode", tag: str, setting: _Setting) -> tuple[_Setting, int] | None:
         """The setting inside an element and the number of line breaks after it, or None if it is not to be seen."""
         attributes = node.attributes
-        if tag == "div" and not (attributes or setting.in_table):  # Most lines of most mail.
-            self.end_line()
-            return setting, 1
+        if styles.TELLING.isdisjoint(attributes):  # Most elements of most mail.
+            if tag == "span":
+                return setting, 0
+            if tag == "div" and not setting.in_table:
+                self.end_line()
+                return setting, 1
         look = styles.look_of(tag, attributes)
         if look.unseen:
             self.pass_over(node)
@@ -235,15 +238,16 @@ class _Writer:
 
     def finished_line(self) -> str:
         words, setting = self.pieces[0]
-        if len(self.pieces) == 1 and words.isascii() and not (setting.italic or setting.bold or setting.address):
-            return words if words == "-- " else words.rstrip()
-        runs = [
-            Run(clean, "*" * (each.italic + 2 * each.bold), each.address)
-            for words, each in self.pieces
-            if (clean := words if words.isascii() else _visible(words))
-        ]
-        styled = not setting.quoted and any(run.marks or run.address for run in runs)
-        line = write_line(runs) if styled else "".join([run.words for run in runs])
+        if len(self.pieces) == 1 and not (setting.italic or setting.bold or setting.address):
+            line = _visible(words)
+        else:
+            runs = [
+                Run(clean, "*" * (each.italic + 2 * each.bold), each.address)
+                for words, each in self.pieces
+                if (clean := _visible(words))
+            ]
+            styled = not setting.quoted and any(run.marks or run.address for run in runs)
+            line = write_line(runs) if styled else "".join([run.words for run in runs])
         return line if line == "-- " else line.rstrip()
 
 
@@ -257,6 +261,8 @@ def _fills_cell(node: "LexborNode") -> bool:
 
 def _visible(words: str) -> str:
     """Editors leave spaces of no width wherever the caret has been."""
+    if words.isascii():
+        return words
     return words.replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", "").replace(LINK, "").replace(NUMBERS, "")
 
 

@@ -142,7 +142,7 @@ def _read(message: Message) -> Mail:
     limits.SUBJECT.check(len(subject.line))
     headers = post.headers
     threaded = subject.reply or "in-reply-to" in headers or "references" in headers
-    via = List(posted_to, lists.is_sympa(message.headers)) if via_list else None
+    via = List(posted_to, message.headers) if via_list else None
     try:
         body = read_body(post, via, threaded=threaded, by_robot=automatic or own)
     except Refused:
@@ -152,9 +152,12 @@ def _read(message: Message) -> Mail:
     written = words.read_post(body, reply=subject.reply, threaded=threaded)
     text = written.text()
     recalled = gestures.recalled_subject(subject, text)
-    key = next(filter(None, map(first_key, (subject.line, headers.first("in-reply-to"), body.text, body.twin))), None)
     # Markup may split a key that the rendered text shows whole.
-    keys = [*filter(None, [key]), *keys_in(f"{body.text}\n{body.all_words}".encode()), *message.keys()]
+    shown = keys_in(body.text.encode())
+    unseen = keys_in(body.all_words.encode()) if body.all_words != body.text else []
+    places = (subject.line, headers.first("in-reply-to"), body.text if shown else "", body.twin)
+    key = next(filter(None, map(first_key, places)), None)
+    keys = [*filter(None, [key]), *shown, *unseen, *message.keys()]
     return Mail(
         subject=recalled or subject,
         author=author,

@@ -8,7 +8,7 @@ from mailbot.reading.app_lines import is_app_line
 from mailbot.reading.attributions import ADDRESS, OUR_WORDS, Certainty, attribution_ending, is_dated, split_run_ins
 from mailbot.reading.footers import starts_footer
 from mailbot.reading.header_blocks import LONGEST_BLOCK, header_block_end, is_rule, is_title
-from mailbot.reading.keys import KEY, find_marker
+from mailbot.reading.keys import KEY, find_marker, keys_in
 
 # Each run of quoted lines is reduced to this one line before anything else is looked at.
 QUOTE = ">"
@@ -75,7 +75,7 @@ def among_quoted_letter(body: str) -> list[str]:
 
 def without_keys(text: str) -> str:
     """A key that was pasted in has done its work, and must not travel on with the words."""
-    if "mbk" not in text.lower():
+    if not keys_in(text.encode(errors="replace")):
         return text
     lines = ((line, KEY.sub("", line)) for line in text.split("\n"))
     return "\n".join(rest for line, rest in lines if rest == line or any(map(str.isalnum, rest)))

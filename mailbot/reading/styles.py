@@ -23,6 +23,8 @@ _AROUND_QUOTE = lazy(r"(?:gmail|protonmail)_quote")
 _OLD_MAIL = lazy(r"divRplyFwdMsg | mail-editor-reference-message-container")
 _TIGHT = lazy(r"Mso(?:Normal|PlainText|ListParagraph|NoSpacing)")
 _LONGEST_STYLE = 2000
+# The attributes that are read here. Without one, a <div> or a <span> changes nothing about its words.
+TELLING = frozenset({"style", "class", "id", "name", "type", "hidden"})
 
 
 class Look(NamedTuple):

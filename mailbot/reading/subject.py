@@ -88,7 +88,7 @@ def _read_lead(line: str) -> tuple[bool, list[tuple[str, ...]], str]:
             tags.append((tag, numbered[1]) if numbered else (tag,))
         at = lead.end()
     rest = line[at:]
-    if any(mark in rest for mark in "[({<*"):
+    if any(map(rest.__contains__, "[({<*")):
         rest = _GATEWAY_TAG().sub("", rest)
     return reply, tags, rest.strip()
 
