@@ -21,6 +21,7 @@ TEXT = f"""CAUTION: This email came from outside the company.
 
 She dives from the end of the pier and swims for the wreck, where the old bell
 still hangs. [cid:map] \nAction: Wits\n>From here\n---\nBest regards,\nWren Ash | Diver\nT: +1 202 555 0100
+I work part-time.
 
 This email is confidential. If you have it in error, delete it.
 Sent from my iPhone
@@ -49,6 +50,7 @@ TOKENS = [
     *("; charset=utf-16", "; charset=hz-gb-2312", "; format=flowed", "\nContent-Transfer-Encoding: base64"),
     *("<b>", "<i>x", "</i>", "<p><b a=1>", "<li><dd>", "<td>", "<table>", "<svg>", "<a href=http://a>", " a=b", "<s>"),
     *("<div id=Signature>", "<div class=gmail_quote>", "<img src=cid:map>", "<div id=divRplyFwdMsg>", "&#xd800;"),
+    *('\n"Fair winds"', "\nPlease note ", ", cell 07700 900123", "\nMIME-Version: 1.0", "\nIda Marsh\n", " - Tom"),
     *("Recall: ", "[EXT]", "\nBest,", "\n555 0100", " www.", "this email ", "\n" + "word " * 14, "\u2063", "\u200b"),
 ]
 LISTS = [
@@ -56,6 +58,7 @@ LISTS = [
     {"List-Id": "<tide.lists.test>", "X-Mailman-Version": "3.3", "Reply-To": "a@b.test"},
     {"List-Post": "<mailto:tide@lists.test>", "X-Mailman-Version": "2.1", "Cc": "Wren <a@b.test>, c@d.test"},
     {"List-Id": "<tide.lists.test>", "X-Google-Group-Id": "1", "X-Original-From": "a@b.test", "Return-Path": "<>"},
+    {"List-Id": "<tide.lists.test>", "X-Sequence": "1", "X-Original-From": "a@b.test"},
 ]
 
 
@@ -113,6 +116,7 @@ def read(data: bytes, as_subject: bool) -> None:
         texts = mail.text + mail.whole + mail.subject.line
     if texts is not None:
         assert b"\0" not in (texts + mail.top + mail.uncut + mail.left_out + mail.top_left_out).encode()
+        assert b"\0" not in (mail.guessed + mail.unguessed).encode()
         "".join([mail.below_top, *mail.below_marker, flow(mail.top), mail.unreadable, str(mail.reaction)]).encode()
         assert all(each.name.isprintable() and "/" not in each.name for each in mail.attachments)
         assert (closing_block(mail.top) or 0) <= len(mail.top)

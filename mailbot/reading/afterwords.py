@@ -11,21 +11,29 @@ _QUOTATION = lazy(
 )
 _NOTICE = lazy(
     r"""\b(?: please\ (?:note|be\ aware) | (?:annual|parental|maternity|paternity|on)\ leave
-          | on\ (?:holiday|vacation) | out\ of\ (?:the\ )?office | part[-\ ]time | flexibl[ey]
+          | on\ (?:holiday|vacation) | out\ of\ (?:the\ )?office | part[-\ ]time | flexible\ working
           | (?:work(?:ing)?|office|opening|business)\ (?:hours|days|pattern|week)
-          | (?:i|we)\ (?:do\ not\ |don.t\ |only\ )?work | (?:offices?\ (?:is|are|will\ be)|we\ are)\ closed
-          | i(?:\ am|.m|\ will\ be)\ (?:away|unavailable) | (?:follow|visit|find|like)\ us | we(?:.re|\ are)\ hiring
-          | we(?:.ve|\ have)\ moved | book\ a\ (?:meeting|call) | urgent\ (?:matters|[ei]nquiries|queries) | pronouns
+          | (?:i|we)\ (?:do\ not\ |don.t\ |only\ )?work\ (?:on\ |from\ )? (?:\w{3,6}days?|flexibly|remotely|home)
+          | offices?\ (?:is|are|will\ be)\ closed | i(?:\ am|.m|\ will\ be)\ (?:away|unavailable)\ (?:from|until|on)
+          | (?:follow|visit|find|like)\ us\ (?:on|at) | we(?:.re|\ are)\ hiring | we(?:.ve|\ have)\ moved
+          | book\ a\ (?:meeting|call) | urgent\ (?:matters|[ei]nquiries|queries) | pronouns
           | bitte\ beachten | im\ urlaub | bürozeiten | veuillez\ noter | en\ congé | de\ vacaciones )\b"""
 )
-# A motto that ends in a full stop needs one of these, or it is a sentence like any other.
 _SLOGAN = lazy(
-    r"""^(?!\w*thing|morning|evening|lightning) \w{3,}ing\ (?:an?|the|for|\w+s)\b [^,]*$
-      | \b(?: your | our | you\ can | since\ \d{4} | award | excellence | quality | trusted | solutions )\b"""
+    r"""^(?: building | making | creating | delivering | helping | serving | protecting | connecting | empowering
+           | supporting | improving | proud(?:ly)? ) \ [^,]*$
+      | \b(?: you\ can\ (?:trust|rely|count) | (?:our|your)\ (?:business|passion|priority|future|success|partner)
+            | trusted\ (?:partner|by|since) | award.winning | excellence | solutions )\b"""
 )
 _NARRATIVE = lazy(
     r"""\b(?: he | she | him | his | her | they | them | says | said | asks | asked | was | were )\b
-      | ^ (?: (?:the|an?|then|i)\ )? \w+ \ \w{2,}(?:[^\Ws]s|ed) (?: \ (?:the|an?|it|at|up|down|away|back|out)\b | $ )"""
+      | ^ (?: (?:the|an?|then)\ )? \w+ \ (?!hours|days|closed) \w{2,}(?:[^\Ws]s|ed)
+          (?: \ (?:the|an?|it|at|on|up|down|away|back|out)\b | \W*$ )"""
+)
+# What a motto does without: a label, a character or a thing to tell of, and a verb near the start.
+_STATEMENT = lazy(
+    r"""[:;] | ^(?: the | an? | then | you | we )\b
+      | ^ (?:\S+\ ){1,2} (?: \w*[^\Wsu]s | \w+ed | are | had | will | can(?:not)? )\b"""
 )
 _SPOKEN = lazy(r"[?!…] | \b(?: i | me | it | this | that | here | let.s )\b")
 _LONGEST = 250
@@ -50,10 +58,12 @@ def is_quotation(words: str) -> bool:
     return bool(found) and not is_narrative(words) and not _SPOKEN().search(words)
 
 
-def is_motto(words: str) -> bool:
+def is_motto(words: str, set_apart: bool) -> bool:
+    """`set_apart` says that a blank line stands above. There, a full stop is enough to make it a sentence."""
     if len(words) > _LONGEST_MOTTO or not words[0].isupper() or is_narrative(words) or _SPOKEN().search(words):
         return False
-    return words[-1].isalnum() or (words[-1] == "." and bool(_SLOGAN().search(words)))
+    is_phrase = words[-1].isalnum() or (words[-1] == "." and not set_apart and words.count(" ") > 1)
+    return bool(_SLOGAN().search(words)) or (is_phrase and not _STATEMENT().search(words))
 
 
 def is_narrative(words: str) -> bool:

@@ -1,6 +1,5 @@
 """The files and pictures that the author meant to send: not logos, quoted pictures, or what programs attach."""
 
-import mimetypes
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -117,6 +116,8 @@ def _name_of(part: Part) -> str:
 
 
 def _attachment(number: int, name: str, kind: str, data: bytes) -> Attachment:
+    import mimetypes  # Most runs meet no attachment.
+
     if kind == "application/octet-stream":
         kind = mimetypes.guess_type(f"/{name}", strict=False)[0] or kind
     # A drawing in SVG is markup, which is never passed on.

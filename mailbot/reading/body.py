@@ -1,5 +1,6 @@
 """The text that a mail program would show: which parts those are, decoded and with plain line ends."""
 
+from io import IncrementalNewlineDecoder
 from typing import NamedTuple
 
 from mailbot.reading import limits
@@ -116,7 +117,8 @@ def _decoded(message: Message, part: Part) -> _Source:
     parameters = (message.headers if part is message.root else headers_of(part)).parameters()
     text = decode(content, parameters.get("charset", ""))
     undecodable = _REPLACEMENT in text and text.count(_REPLACEMENT) > content.count(_REPLACEMENT.encode())
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").replace("\ufeff", "")
+    text = IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    text = text.replace("\0", "").replace("\ufeff", "")
     return _Source(text, part.content_type == "text/html", parameters, undecodable)
 
 

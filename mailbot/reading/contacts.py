@@ -59,7 +59,9 @@ def contact_start(lines: list[str], start: int, end: int) -> int:
     filled = [at for at in range(end - len(last_lines), end) if lines[at].strip()]
     for at in reversed(filled[-_TALLEST_AFTERWORD - 1 : -1]):
         if _weight(_bare(lines[at])) and (first := _block_start(lines, start, at + 1)) <= at:
-            return first if _is_afterword(lines[at + 1 : end], _line_above(lines, start, first)) else end
+            # Details that open with a label are no one's signature, but the head of a letter or a form.
+            is_named = ":" not in _bare(lines[first]).partition("|")[0]
+            return first if is_named and _is_afterword(lines[at + 1 : end], _line_above(lines, start, first)) else end
     return end
 
 
@@ -74,11 +76,12 @@ def _is_afterword(lines: list[str], above: str) -> bool:
         return False
     # Below "She finds a card.", a saying is as likely to be printed on the card.
     may_be_shown = bool(_WRITING().search(above[-_LONGEST_LINE:]))
+    set_apart = not all(map(str.strip, lines))
 
     def belongs(words: str) -> bool:
         if afterwords.is_notice(words):
             return True
-        return not may_be_shown and (afterwords.is_quotation(words) or afterwords.is_motto(words))
+        return not may_be_shown and (afterwords.is_quotation(words) or afterwords.is_motto(words, set_apart))
 
     paragraphs = [list(run) for filled, run in groupby(map(_bare, lines), key=bool) if filled]
     return all(
@@ -106,8 +109,9 @@ def _block_start(lines: list[str], start: int, end: int) -> int:
     first = _first_line(lines, block, min(details))
     signed = _opens(block[first])
     named = any(at >= first and at not in details and not _opens(block[at]) for at in block) or "|" in block[first]
-    # After "The card reads:", it is part of the story.
-    is_story = _line_above(lines, start, first).endswith(":") and not signed
+    # After "The card reads:", or at the head of a letter, it is part of the story.
+    is_introduced = _line_above(lines, start, first).endswith(":") and not signed
+    is_story = is_introduced or block[first].startswith(("From:", "To:"))
     if is_story or not (named or signed) or sum(details.values()) + (signed and named) < 2:
         return end
     return first

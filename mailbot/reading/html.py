@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # An address that a client forgot to escape, <ann@example.org>, is no tag.
 _BARE_ADDRESS = lazy(r"< (?= [\w.+=-]{1,64}+ @ [\w.-]{1,255}+ > )")
-_SPACES = re.compile(r"[ \t\n\r\f]+")
+_SPACES = re.compile("  +")
 _NOT_WORDS = ["style", "script", "title", "template", "iframe", "noembed", "noframes", "svg", "select"]
 _HOLDS_NO_WORDS = re.compile(f"<(?i:{'|'.join(_NOT_WORDS)})")
 _SPACED = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6"})
@@ -206,8 +206,10 @@ class _Writer:
             for line in full:
                 self.pieces.append((line, setting))
                 self.end_line(even_empty=True)
-        elif "\n" in words or "  " in words or not words.isprintable():
-            words = _SPACES.sub(" ", words)
+        else:
+            words = words.replace("\n", " ").replace("\t", " ").replace("\r", " ").replace("\f", " ")
+            if "  " in words:
+                words = _SPACES.sub(" ", words)
         if words[:1] == " " and (not self.pieces or self.pieces[-1][0][-1:] == " "):
             words = words[1:]
         if words:

@@ -13,9 +13,10 @@ _PLACEHOLDER = lazy(r"\[ (?: cid: [^\s\[\]]{1,200}+ | image:\ [^\n\[\]]{1,200}? 
 
 def read_plain(text: str, parameters: dict[str, str]) -> str:
     text = text.replace(LINK, "").replace(NUMBERS, "").replace("\N{OBJECT REPLACEMENT CHARACTER}", "")
-    if ">From " in text:
+    # A search for one character is many times quicker than one for several.
+    if ">" in text and ">From " in text:
         text = _ESCAPED_FROM().sub(lambda found: found[1] or "", text)
-    if "[cid:" in text or "[image: " in text:
+    if "[" in text and ("[cid:" in text or "[image: " in text):
         text = _PLACEHOLDER().sub("", text)
     return _unflow(text, parameters.get("delsp") == "yes") if parameters.get("format") == "flowed" else text
 
