@@ -45,8 +45,9 @@ def read_body(message: Message, via: List | None, *, threaded: bool, by_robot: b
     # A multipart mail whose boundary never comes is shown as it stands.
     if not root.children and root.content_type.startswith("multipart/"):
         return _joined(_sources(message, [root], via), threaded)
-    first, second = _shown(root, html=not by_robot), _shown(root, html=by_robot)
+    first = _shown(root, html=not by_robot)
     body = _joined(_sources(message, first, via), threaded)
+    second = _shown(root, html=by_robot) if root.children else first
     if list(map(id, first)) == list(map(id, second)):
         return body
     if not body.all_words.replace("\u200b", "").strip():

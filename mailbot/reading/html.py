@@ -105,7 +105,7 @@ class _Writer:
         while node is not None or above:
             if node is None:
                 node, setting, breaks = above.pop()
-                if breaks:
+                if breaks and self.pieces:
                     self.end_line()
                 if breaks > 1:
                     self.end_line(even_empty=True)
@@ -206,7 +206,7 @@ class _Writer:
             for line in full:
                 self.pieces.append((line, setting))
                 self.end_line(even_empty=True)
-        else:
+        elif "  " in words or not words.isprintable():
             words = words.replace("\n", " ").replace("\t", " ").replace("\r", " ").replace("\f", " ")
             if "  " in words:
                 words = _SPACES.sub(" ", words)
@@ -263,7 +263,7 @@ def _fills_cell(node: "LexborNode") -> bool:
 
 def _visible(words: str) -> str:
     """Editors leave spaces of no width wherever the caret has been."""
-    if words.isascii():
+    if words.isascii() or words.isprintable():
         return words
     return words.replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", "").replace(LINK, "").replace(NUMBERS, "")
 

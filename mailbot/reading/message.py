@@ -107,7 +107,7 @@ def _tidy(raw: bytes) -> bytes:
 
 def _parse(raw: bytes) -> Part:
     try:
-        return parse_email_tree(raw.replace(_OPENING, _DISGUISE), mode="lazy")
+        return parse_email_tree(raw.replace(_OPENING, _DISGUISE) if b"?" in raw else raw, mode="lazy")
     except ParseError:
         if raw == head_of(raw):
             raise Refused("The mail's headers cannot be read.") from None
@@ -116,8 +116,9 @@ def _parse(raw: bytes) -> Part:
 
 def _check_before_parsing(raw: bytes) -> None:
     """The parser builds the whole tree at once, so rule out a huge one by counting."""
-    limits.LINES.check(raw.count(b"\n"))
-    limits.DIVIDERS.check(raw.count(b"\n--"))
+    limits.LINES.check(lines := raw.count(b"\n"))
+    if lines > limits.DIVIDERS.most:
+        limits.DIVIDERS.check(raw.count(b"\n--"))
     lowered, size, levels = raw.lower(), 0, 0
     for found in _PART_HEADERS.finditer(lowered):
         limits.PART_HEADERS.check(size := size + len(found[0]))

@@ -68,7 +68,6 @@ STORIES = [
     f"{CARD}\n\nYou can hear the sea.",
     f"{CARD}\n\nNot a soul in sight.",
     f"{CARD}\n\nMoss goes on holiday.",
-    "From: Silas\nTo: wren@sea.test\n\nCome at midnight",
     f'{CARD}\n\n"Who is that?"',
     f'{CARD}\n\n"A wrecker," says Moss.',
     f"{CARD}\n\nHe is on leave, it seems.",
@@ -168,3 +167,9 @@ def test_only_guesses_are_put_back(guess, sure):
 def test_nothing_below_a_typed_divider_is_a_guess():
     mail = read(f"Fog.\n-- \n{CARD}\n\n{DISCLAIMER}")
     assert (mail.guessed, mail.unguessed) == ("", "Fog.")
+
+
+@pytest.mark.parametrize("words", ["Come at midnight", "Please note the hour."])
+def test_the_head_of_a_letter_in_a_post_is_no_signature(words):
+    story = f"Fog.\n\nFrom: Silas\nTo: wren@sea.test\n\n{words}"
+    assert read(story).text == story
