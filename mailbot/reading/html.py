@@ -95,6 +95,8 @@ class _Writer:
         # The line being written, and the setting of each piece of it.
         self.pieces: list[tuple[str, _Setting]] = []
         self.bullet = ""
+        # How many pictures there were when the table's row began, and when its latest cell did.
+        self.before_row = self.before_cell = 0
         self.in_old_mail = self.in_signature = False
 
     def walk(self, body: "LexborNode") -> None:
@@ -174,7 +176,10 @@ class _Writer:
                 return setting._replace(in_table=True)
             case "li":
                 self.bullet = next(setting.bullets) if setting.bullets else ""
+            case "tr":
+                self.before_row = self.before_cell = len(self.pictures)
             case "td" | "th":
+                self.before_cell = len(self.pictures)
                 self.write(" ", setting)
             case "hr":
                 self.write(_RULE, setting)
@@ -222,6 +227,8 @@ class _Writer:
         if line:
             setting = self.pieces[0][1]
             line, self.bullet = self.bullet + line if setting.bullets else line, ""
+            if self.before_row < self.before_cell and setting.in_table:
+                self.claim_pictures()
             self.size += len(line)
             limits.BODY.check(self.size)
             if setting.quoted or self.in_old_mail:
@@ -237,6 +244,12 @@ class _Writer:
         elif self.lines and self.lines[-1] not in ("", ">"):
             self.lines.append(">" if self.lines[-1].startswith("> ") else "")
         self.pieces.clear()
+
+    def claim_pictures(self) -> None:
+        """A picture in an earlier cell, as a logo often is, goes with the words beside it and not with those above."""
+        beside = slice(self.before_row, self.before_cell)
+        self.pictures[beside] = [each._replace(line=len(self.lines)) for each in self.pictures[beside]]
+        self.before_row = self.before_cell
 
     def finished_line(self) -> str:
         words, setting = self.pieces[0]
