@@ -40,7 +40,7 @@ _LONGEST = 130
 
 
 def is_app_line(line: str) -> bool:
-    if "://" in line and len(line) < 1000:
+    if len(line) < 1000 and "://" in line:
         line = _LINK_MARKS().sub("", line)
     if not 8 < len(line) < _LONGEST or not _APP_LINE().fullmatch(line):
         return False

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from urllib.parse import unquote
 
 from mailbot.reading import limits
@@ -88,11 +89,12 @@ def _in_story(body: Body, post: Post) -> Iterator[Picture]:
     signed = {line for signature in body.signatures for line in signature}
     # A picture just outside the signature, or just below a gateway's banner, is the author's.
     beside = signed.union(post.lines[: next((at for at in range(len(post.lines)) if at not in post.cut), 0)])
+    by_app = cache(is_app_line)  # Thousands of pictures may share one line.
     for picture in body.pictures:
         if picture.ignored or picture.line >= len(lines) - (marker is not None):
             continue
         nearest = reversed(lines[max(picture.line - 5, 0) : picture.line + 1])
-        above = next((line for line in nearest if line and not is_app_line(line)), "")
+        above = next((line for line in nearest if line and not by_app(line)), "")
         if picture.in_signature:
             wanted = above in story and above in signed
         else:

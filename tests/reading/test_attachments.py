@@ -90,3 +90,10 @@ def test_reactions():
 def test_a_recall_names_the_mail_that_it_would_take_back(subject, body, recall):
     mail = read(body, subject)
     assert (mail.recall, mail.subject.character == "Wren") == (recall, recall)
+
+
+def test_a_line_is_judged_once_however_many_pictures_it_has(monkeypatch):
+    judged = []
+    monkeypatch.setattr("mailbot.reading.attachments.is_app_line", judged.append)
+    mail = read(**multipart("related", part("text/html", f"Look.{IMAGE * 50}"), PICTURE))
+    assert (len(mail.attachments), judged) == (1, ["Look."])
