@@ -59,8 +59,10 @@ class Prompt(NamedTuple):
     unproven: bool = False
     # It may be older than mail that has been handled already.
     out_of_order: bool = False
-    # For the first letter that answers it: what was not taken of it, and the words that were cut from a post.
+    # For the first letter that answers it: what was not taken of it, and the words that were cut from a post
+    # on a guess, or for certain.
     remarks: tuple[Phrase, ...] = ()
+    guessed: str = ""
     left_out: str = ""
 
 
@@ -109,9 +111,9 @@ class Games:
         slip.unproven = slip.unproven or (prompt.unproven and slip.kind not in (Kind.DRAFT, *PUBLIC))
         slip.thread = prompt.message_id if slip.kind == Kind.ANSWER else ""
         slip.context = replace(context, cause=prompt.digest) if context.is_about_anything else context
-        if slip.kind in PROMPTED and (prompt.remarks or prompt.left_out):
-            slip.letter = queries.with_remarks(slip.letter, prompt.remarks, prompt.left_out)
-            self.prompt = prompt._replace(remarks=(), left_out="")
+        if slip.kind in PROMPTED and (prompt.remarks or prompt.guessed or prompt.left_out):
+            slip.letter = queries.with_remarks(slip.letter, prompt.remarks, prompt.guessed, prompt.left_out)
+            self.prompt = prompt._replace(remarks=(), guessed="", left_out="")
         self.records.slips.add(slip)
 
     def write(self, recipient: str, letter: Letter, topic: str = "") -> None:

@@ -41,6 +41,7 @@ _NUMBER = r"(?::? ?= ?|:? (?:to )?)(?P<number>\d{1,6})"
 _TEXT, _RATINGS = r" ?: ?(?P<text>.*)", r" ?: ?(?P<ratings>.*)"
 _ADDRESS = r"(?P<address>[^\s:]+@\S+?)"
 _SPAN = r"\d[\w. ]{0,40}?"
+_OF_SCENE = r"(?: (?:-|in) (?P<of_scene>\D.*))?"
 _STAMP = r"(?P<stamp>\d[^\n]{0,60}?)"
 
 
@@ -150,7 +151,7 @@ CHAPTERS = {
         Command("merge TITLE into TITLE", rf"merge {_name('origin')} (?:into|with) {_PLACE}", TELLERS, pacing.merge,
                 MOVES),
         Command("turn 5s", rf"turn:? (?P<length>free|{_SPAN})", TELLERS, pacing.turn),
-        Command("next STAMP", rf"next:? {_STAMP}", TELLERS, pacing.next_turn, MOVES),
+        Command("next STAMP", rf"next:? {_STAMP}{_OF_SCENE}", TELLERS, pacing.next_turn, MOVES),
         Command("pause", r"pause", TELLERS, pacing.pause),
         Command("resume", r"resume", TELLERS, pacing.resume),
         Command("deadline 24h", rf"deadline:? (?P<span>{_SPAN})", TELLERS, pacing.deadline),
@@ -158,8 +159,7 @@ CHAPTERS = {
     "secrets": (
         Command("tell NAME: TEXT", rf"tell {_name('addressee')}{_TEXT}", TELLERS, secrets.tell, PARAGRAPH | PICTURES),
         Command("reveal NAME", rf"reveal:? {_NAME}", TELLERS, secrets.reveal, FOR_TURN),
-        Command("retcon STAMP", rf"retcon:? {_STAMP}(?: (?:-|in) (?P<of_scene>\D.*))?", TELLERS, past.retcon,
-                RULING | JARGON),
+        Command("retcon STAMP", rf"retcon:? {_STAMP}{_OF_SCENE}", TELLERS, past.retcon, RULING | JARGON),
         Command("admit NAME", rf"admit:? {_NAME}", TELLERS, past.admit, RULING),
         Command("allow 3", r"allow (?:request )?#?(?P<number>\d{1,9})", TELLERS, past.allow, RULING),
         Command("deny 3", r"deny (?:request )?#?(?P<number>\d{1,9})", TELLERS, past.deny),

@@ -199,13 +199,13 @@ def _move_to_open_turn(call: Call, late: Action) -> Said:
 
 
 def _with_its_ending(call: Call, action: Action) -> Said:
-    """What was taken for a signature is part of the post after all."""
+    """What was left out is part of the post after all. A signature that its app marked needs a second `confirm`."""
     mail, words = contents.read_again(call.game, action.mail), without_pictures(action.text)
-    if (
-        words == contents.unsigned(mail.text, call.person.signature)[0] != mail.uncut
-        and action.author == call.person.id
-    ):
-        text, character = with_pictures(mail.uncut, mentions_in(action.text)), call.chronicle.cast[action.character]
+    own = contents.unsigned(mail.text, call.person.signature)[0]
+    stages = list(dict.fromkeys([own, mail.unguessed, mail.uncut]))
+    if words in stages[:-1] and action.author == call.person.id:
+        text = with_pictures(stages[stages.index(words) + 1], mentions_in(action.text))
+        character = call.chronicle.cast[action.character]
         whole = posting.compose(
             call.chronicle,
             call.person,

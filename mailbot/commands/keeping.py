@@ -116,9 +116,9 @@ def _mended(game: Game, mail: Mail, kept: KeptMail) -> Mail:
     ending = unread_ending(old)
     signs = [step for step in steps if _is_bare_signature(step)] if ending else []
     places = any(step.calls(secrets.picture) for step in steps) and picturing.choices(old)
-    if _only_says_where(steps) and not has_lapsed(game, kept):
+    if (place := _place_for(game, steps, old, kept)) is not None and not has_lapsed(game, kept):
         origin = replace(mail.origin, context=kept.context, previewed=kept.previewed)
-        return Mail(origin, [*mail.lines, *kept.lines], kept.id)
+        return Mail(origin, [*kept.lines[:place], *mail.lines, *kept.lines[place:]], kept.id)
     if not (fixes or confirms or signs or places):
         return mail if has_lapsed(game, kept) else _with_its_story(mail, steps, old)
     if has_lapsed(game, kept):
@@ -147,10 +147,14 @@ def _mended(game: Game, mail: Mail, kept: KeptMail) -> Mail:
     return Mail(origin, lines, kept.id)
 
 
-def _only_says_where(steps: list[Step]) -> bool:
-    """Whether a reply is just the lines that its refusal asked for above the mail."""
-    opens = bool(steps) and steps[0].calls(past.retcon, pacing.turn_to)
-    return opens and all(step.calls(pacing.next_turn) for step in steps[1:])
+def _place_for(game: Game, reply: list[Step], old: list[Step], kept: KeptMail) -> int | None:
+    """Where in a kept mail a reply goes, if that is just the line which its refusal asked for."""
+    if len(reply) != 1:
+        return None
+    if reply[0].calls(pacing.next_turn) and reply[0].arguments.get("of_scene"):
+        return next((step.number - 1 for step in old if step.calls(pacing.move, pacing.split, pacing.scene)), None)
+    lacked_a_scene = reply[0].calls(pacing.turn_to) and kept.context.scene not in game.chronicle.scenes
+    return 0 if lacked_a_scene or reply[0].calls(past.retcon) else None
 
 
 def unread_ending(steps: list[Step]) -> list[Step]:

@@ -61,17 +61,18 @@ def merge(call: Call, origin: str, place: str) -> Said:
     ended, scene = map(call.chronicle.scene_called, (origin, place))
     if ended is scene:
         raise Refusal("merge_needs_two")
-    parting.merge(call.chronicle, ended, scene)
+    scene = parting.merge(call.chronicle, ended, scene)
     call.turn_to(scene)
     yield say("merged", origin=ended.name, title=scene.name, clock=scene.clock)
 
 
-def next_turn(call: Call, stamp: datetime) -> Said:
-    scene = call.scene
+def next_turn(call: Call, stamp: datetime, of_scene: str | None) -> Said:
+    scene = call.chronicle.scene_called(of_scene) if of_scene else call.scene
     staging.move_clock(call.chronicle, scene, stamp)
     scene.restart_deadline(call.game.now)
     call.chronicle.emit(ClockMoved(scene.id, stamp))
-    call.turn_to(scene)
+    if scene is call.meant_scene:
+        call.turn_to(scene)
     yield say("open_turn_is", clock=stamp)
 
 

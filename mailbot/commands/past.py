@@ -70,6 +70,12 @@ def allow(call: Call, number: int) -> Said:
 
 
 def deny(call: Call, number: int) -> Said:
+    # A player may have moved a late action on, or taken it back, since the storyteller heard of it.
+    if 0 < number <= call.chronicle.present.last_request and all(
+        x.number != number for x in requests.waiting(call.chronicle)
+    ):
+        yield say("settled_already", number=number)
+        return
     request = requests.numbered(call.chronicle, number)
     if any(request.action in turn.past.actions for turn in call.chronicle.retcons.values()):
         raise Refusal("part_of_an_open_retcon")

@@ -70,6 +70,8 @@ def announcement(chronicle: Chronicle, mail: Addressing, news: Sequence[events.A
     """It invites the players of every scene that it speaks of, under the date of the last."""
     live = [chronicle.scenes[each.scene] for each in news if each.scene in chronicle.scenes] or [chronicle.first_scene]
     scene, told = live[-1], [_tell(chronicle, each) for each in news]
+    begun = (at for at, each in enumerate(news) if isinstance(each, events.SceneBegan))
+    subject = told[next(begun, 0)][0]
     text, clock = "\n\n".join(text for _, text in told), scene.clock
     page = pages.illustrated(Page(PageKind.ANNOUNCEMENT, write_stamp(clock), spell_stamp(clock), scene.title, text))
     invitation, buttons = subjects.invitation(chronicle, mail, scene, clock)
@@ -78,7 +80,7 @@ def announcement(chronicle: Chronicle, mail: Addressing, news: Sequence[events.A
         invitation, buttons = replace(invitation, subjects=invitation.subjects + more.subjects), buttons + more_buttons
     if scene.due and scene.since != chronicle.now:  # After a pause, the deadline does not begin anew.
         invitation = replace(invitation, deadline=f"Deadline: {spell_time(scene.due)}.")
-    return Letter(Kind.ANNOUNCEMENT, told[0][0], buttons=buttons, page=page, invitation=invitation)
+    return Letter(Kind.ANNOUNCEMENT, subject, buttons=buttons, page=page, invitation=invitation)
 
 
 def _tell(chronicle: Chronicle, news: events.Announcement) -> tuple[str, str]:

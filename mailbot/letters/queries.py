@@ -118,11 +118,12 @@ def halted_for_dns(author: str) -> Letter:
     return Letter(Kind.NOTICE, "The restored game needs you", (card,))
 
 
-def with_remarks(letter: Letter, remarks: Iterable[Phrase], left_out: str) -> Letter:
+def with_remarks(letter: Letter, remarks: Iterable[Phrase], guessed: str, left_out: str) -> Letter:
     """What was not taken of the mail that the letter answers."""
-    text = [f'Left out, as a signature or a notice: "{opening(left_out, 400)}"'] if left_out else []
+    text = [f"Left out, as your mail app or server added it: {opening(left_out, 200)}"] if left_out else []
+    text += [f"Left out, as it looks like a signature, a notice or a quote: {opening(guessed, 400)}"] if guessed else []
     # Any other letter that offers `confirm` means something else by it.
-    can_put_back = left_out and letter.kind == Kind.RECEIPT and CONFIRM not in letter.buttons
+    can_put_back = (guessed or "\n" in left_out) and letter.kind == Kind.RECEIPT and CONFIRM not in letter.buttons
     copies = (Copy("If that is part of your story, reply:", "confirm"),) if can_put_back else ()
     card = Card(text=tuple(text), warnings=tuple(map(word, remarks)), copies=copies)
     return replace(letter, cards=(*letter.cards, card))

@@ -65,7 +65,9 @@ def _the_other_way(chronicle: Chronicle, scene: Scene, action: Action) -> list[C
         write_stamp(last.minute),
         *["secret"] * last.secret,
     ]
-    return [Copy(f'It is added to "{opening(last.text)}" If it should replace that, reply:', " ".join(words))]
+    return [
+        Copy(f"It is added to your post for {last.minute:%H:%M}. If it should replace that, reply:", " ".join(words))
+    ]
 
 
 def bare(chronicle: Chronicle, action: Action, text: str) -> Letter:

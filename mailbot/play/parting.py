@@ -11,7 +11,7 @@ from mailbot.play import posting, slots, staging, visibility
 from mailbot.play.actions import Action, ActionState
 from mailbot.play.cast import Character
 from mailbot.play.chronicle import Chronicle
-from mailbot.play.events import Arrived, PaceChanged, SceneBegan
+from mailbot.play.events import ActionEntered, Arrived, PaceChanged, SceneBegan
 from mailbot.play.phrases import Refusal
 from mailbot.play.scene import Scene
 from mailbot.play.story import PageKind
@@ -21,6 +21,8 @@ def split(chronicle: Chronicle, origin: Scene, title: str, leaving: Sequence[Cha
     staging.check_title(chronicle, title)
     if all(each in leaving for each in chronicle.cast.in_scene(origin.id)):
         raise Refusal("split_leaves_nobody", title=title)
+    if not visibility.known(leaving, None):
+        raise Refusal("split_is_public")
     chronicle.present.last_scene += 1
     scene = origin.branch(chronicle.present.last_scene, chronicle.new_turn_id(), title)
     chronicle.scenes[scene.id] = scene
@@ -41,7 +43,7 @@ def move(chronicle: Chronicle, characters: Sequence[Character], scene: Scene) ->
         chronicle.emit(Arrived(scene.id, tuple(each.id for each in characters), origin.name, merged=False))
 
 
-def merge(chronicle: Chronicle, origin: Scene, scene: Scene) -> None:
+def merge(chronicle: Chronicle, origin: Scene, scene: Scene) -> Scene:
     cast = chronicle.cast.in_scene(origin.id)
     if origin.clock > scene.clock:
         check_between_turns(chronicle, scene, chronicle.cast.in_scene(scene.id))
@@ -52,9 +54,12 @@ def merge(chronicle: Chronicle, origin: Scene, scene: Scene) -> None:
     bring(chronicle, cast, scene)
     for character in offstage:
         character.present = False
+    _end_if_empty(chronicle, origin, scene)
+    # It goes on under a new id, so that the book tells the reunion after both of its halves.
+    scene = staging.follow(chronicle, scene, scene.title)
     scene.restart_deadline(chronicle.now)
     chronicle.emit(Arrived(scene.id, tuple(each.id for each in cast if each.present), origin.name, merged=True))
-    _end_if_empty(chronicle, origin, scene)
+    return scene
 
 
 def bring(chronicle: Chronicle, characters: Sequence[Character], scene: Scene) -> None:
@@ -96,15 +101,16 @@ def change_pace(chronicle: Chronicle, scene: Scene, length: timedelta | None) ->
 
 
 def _one_post_a_turn(chronicle: Chronicle, scene: Scene) -> None:
-    """A fixed turn has room for one, so what was said in free time is joined into it. The last post's orders count."""
+    """A fixed turn has room for one, so what was said in free time is joined into it."""
     turns: dict[object, list[Action]] = {}
     for action in sorted(_unplayed(chronicle, scene), key=lambda each: each.minute) if scene.length else ():
         turns.setdefault((scene.slot_of(action.stamp), action.character, action.secret), []).append(action)
     for *earlier, last in (posts for posts in turns.values() if len(posts) > 1):
-        text = "\n\n".join([*(chronicle.rules.grammar.split(each.text).prose for each in earlier), last.text]).strip()
+        text = "\n\n".join(each.text for each in (*earlier, last))
         for action in (*earlier, last):
             chronicle.archive.actions.change(action, state=ActionState.REPLACED)
-        chronicle.archive.actions.add(replace(last, id=0, text=text, state=ActionState.STANDS, replaces=None))
+        joined = chronicle.archive.actions.add(replace(last, id=0, text=text, state=ActionState.STANDS, replaces=None))
+        chronicle.emit(ActionEntered((chronicle.cast.people[joined.author],), joined))
 
 
 def _unplayed(chronicle: Chronicle, scene: Scene) -> list[Action]:

@@ -10,8 +10,8 @@ from mailbot.play.actions import Action, ActionState, Proof, RequestKind
 from mailbot.play.cast import Character, Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.events import ActedFor, ActionEntered, ActionReferred, Dropped
-from mailbot.play.phrases import Phrase, say
-from mailbot.play.scene import Scene
+from mailbot.play.phrases import Phrase, Refusal, say
+from mailbot.play.scene import Scene, end_of_free_turn
 from mailbot.play.turn import Turn
 
 
@@ -63,13 +63,17 @@ def declare(chronicle: Chronicle, author: Person, action: Action) -> None:
 
 
 def keep_both(chronicle: Chronicle, author: Person, action: Action) -> None:
-    """The post that this one replaced stands again, and this one takes its writer's next free minute."""
+    """The post that this one replaced stands again, and this one follows all that has been said."""
     actions, scene = chronicle.archive.actions, scene_of(chronicle, action)
     earlier = actions.get(action.replaces or 0)
     taken = {each.minute for each in chronicle.actions_in(scene, scene.clock) if each.character == action.character}
-    minutes = (max(action.stamp, earlier.stamp).replace(second=0) + timedelta(minutes=more) for more in count(1))
+    answered = _answered(chronicle, scene, slots.overt_actions(chronicle, scene))
+    first = max(slots.fresh_stamp(chronicle, scene), end_of_free_turn(action.stamp, [earlier.stamp]))
+    minutes = (first + timedelta(minutes=more) for more in count())
     actions.change(action, stamp=next(each for each in minutes if each not in taken), moved_from=None, replaces=None)
     actions.change(earlier, state=ActionState.STANDS)
+    if answered - _answered(chronicle, scene, slots.overt_actions(chronicle, scene)):
+        raise Refusal("attack_is_answered")
     author.changes += 1
     _stir(chronicle, action)
 

@@ -7,8 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.sheets import SCENE
-from mailbot.play.cast import CharacterId
-from mailbot.play.events import Dropped, PaceChanged, Paused, Resumed, SceneBegan
+from mailbot.play.events import Dropped, PaceChanged, Paused, Resumed
 from mailbot.play.phrases import Refusal
 from mailbot.play.turn import Turn
 
@@ -90,10 +89,10 @@ class Scene(Struct):
         self.length = length
         return PaceChanged(self.id, length)
 
-    def give_way(self, id: int, title: str, cast: tuple[CharacterId, ...]) -> tuple["Scene", SceneBegan]:
+    def give_way(self, id: int, title: str) -> "Scene":
         """The next scene takes over the clock, the pace and the open turn."""
         self.turn.place(id, self.clock)
-        return replace(self, id=id, title=title), SceneBegan(id, title, cast)
+        return replace(self, id=id, title=title)
 
     def branch(self, id: int, turn: int, title: str) -> "Scene":
         """A scene beside this one, at the same time and pace."""

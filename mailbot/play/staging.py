@@ -7,6 +7,7 @@ from engine.names import fold
 from mailbot.play import visibility
 from mailbot.play.cast import Character
 from mailbot.play.chronicle import Chronicle
+from mailbot.play.events import SceneBegan
 from mailbot.play.phrases import Refusal
 from mailbot.play.scene import Scene
 from mailbot.play.slots import lineup_of
@@ -15,19 +16,27 @@ from mailbot.play.story import PageKind
 
 def begin_scene(chronicle: Chronicle, ended: Scene, title: str, present: Sequence[Character]) -> Scene:
     check_title(chronicle, title, but=ended)
-    chronicle.present.last_scene += 1
-    taking_part = tuple(dict.fromkeys(character.id for character in present))
-    scene, began = ended.give_way(chronicle.present.last_scene, title, taking_part)
-    del chronicle.scenes[ended.id]
-    chronicle.scenes[scene.id] = scene
-    for character in chronicle.cast.in_scene(ended.id):
-        character.scene, character.present = scene.id, character.id in taking_part
+    scene, taking_part = follow(chronicle, ended, title), tuple(dict.fromkeys(character.id for character in present))
+    for character in chronicle.cast.in_scene(scene.id):
+        character.present = character.id in taking_part
     lineup = lineup_of(chronicle, scene)
     if effects := chronicle.rules.open_scene(lineup.by_name):
         chronicle.ledger.enter("scene", lineup.for_ledger(effects))
     chronicle.add_page(PageKind.SCENE, scene, visibility.EVERYONE)
     scene.restart_deadline(chronicle.now)
-    chronicle.emit(began)
+    chronicle.emit(SceneBegan(scene.id, title, taking_part))
+    return scene
+
+
+def follow(chronicle: Chronicle, ended: Scene, title: str) -> Scene:
+    """The next scene takes this one's cast, and its place among the live ones."""
+    chronicle.present.last_scene += 1
+    scene = ended.give_way(chronicle.present.last_scene, title)
+    live = [scene if each is ended else each for each in chronicle.scenes.values()]
+    chronicle.scenes.clear()
+    chronicle.scenes.update({each.id: each for each in live})
+    for character in chronicle.cast.in_scene(ended.id):
+        character.scene = scene.id
     return scene
 
 

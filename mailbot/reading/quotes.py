@@ -44,6 +44,13 @@ def own_lines(body: str, threaded: bool) -> list[str]:
     return lines[:at]
 
 
+def unattributed_quotes(body: str, lines: list[str]) -> dict[int, str]:
+    """What each `>` among the `own_lines` stands for, unless any of it may be a quoted mail."""
+    places, quotes = [at for at, line in enumerate(lines) if line == QUOTE], _QUOTED_LINES.finditer("\n" + body)
+    texts = [quote[0].strip("\n") for quote in quotes]
+    return dict(zip(places, texts, strict=True)) if len(places) == len(texts) and find_marker(body) is None else {}
+
+
 def lines_below(body: str, top: list[str]) -> list[str]:
     """The lines between those of `top` and the old mail, with any that only look quoted."""
     marker = find_marker(body)

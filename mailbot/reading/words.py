@@ -8,7 +8,7 @@ from mailbot.reading.app_lines import is_app_line
 from mailbot.reading.body import Body
 from mailbot.reading.contacts import contact_start
 from mailbot.reading.flowing import flow
-from mailbot.reading.quotes import QUOTE, among_quoted_letter, lines_below, own_lines, without_keys
+from mailbot.reading.quotes import QUOTE, among_quoted_letter, lines_below, own_lines, unattributed_quotes, without_keys
 
 _LONGEST_SIGNATURE = 6
 
@@ -65,7 +65,14 @@ def read_post(body: Body, *, reply: bool, threaded: bool) -> Post:
     for start, end in stretches(lines, divider):
         end = own_end(lines, start, end, cut)
         guesses.update(at for at in range(contact_start(lines, start, end), end) if at not in cut)
-    return Post(lines, cut | guesses, guesses, body.hard_wrapped)
+    post = Post(lines, cut | guesses, guesses, body.hard_wrapped)
+    return post if threaded or QUOTE not in lines else _with_its_quotes(post, unattributed_quotes(body.text, lines))
+
+
+def _with_its_quotes(post: Post, quotes: dict[int, str]) -> Post:
+    """In a mail that answers none, `>` may set off a letter in the story. So its author is shown what was cut."""
+    lines = [quotes.get(at, line) for at, line in enumerate(post.lines)]
+    return Post(lines, post.cut | quotes.keys(), post.guesses | (quotes.keys() - post.cut), post.hard_wrapped)
 
 
 def read_top(body: Body) -> Top:

@@ -149,3 +149,12 @@ def test_signature_in_reply_to_a_receipt_learns_it_and_cleans_the_post(club):
     (receipt,) = club.post("Oda", f"She climbs.\n\n{MOTTO}")
     club.reply(receipt, f"signature\n\n{MOTTO}")
     assert club.actions == [("Oda", "She climbs.")]
+
+
+def test_confirm_puts_back_a_guess_before_a_signature_that_the_app_marked(club):
+    html = "<div>She reads the note:</div><div>&gt; Come alone.</div><div>She burns it.</div>"
+    html += '<div class="gmail_signature">Gina Ruiz<br>(415) 555-0142</div>'
+    (receipt,) = club.deliver(rich(post_by("Oda", "-"), html))
+    assert "Come alone" in receipt
+    club.reply(receipt, "confirm")
+    assert club.actions == [("Oda", "She reads the note:\n> Come alone.\nShe burns it.")]

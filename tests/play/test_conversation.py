@@ -143,4 +143,15 @@ def test_talk_is_not_lost_when_turns_become_fixed(club):
     speak(club, "Oda", "09:00", f"First she looks.\n{CLIMB}, 1 AP")
     speak(club, "Oda", "09:02", f"Then she leaps.\n{CLIMB}, 2 AP")
     club.say(TELLER, "turn 10m")
-    assert club.actions == [("Oda", f"First she looks.\n\nThen she leaps.\n{CLIMB}, 2 AP")]
+    assert club.actions == [("Oda", f"First she looks.\n{CLIMB}, 1 AP\n\nThen she leaps.\n{CLIMB}, 2 AP")]
+
+
+def test_keep_both_cannot_change_an_attack_that_has_been_answered(open_club):
+    club = open_club("five-elements", turn="free")
+    speak(club, "Oda", "09:00", "Attack: Pim with Fire")
+    speak(club, "Oda", "09:01", "Attack: Pim with Water + Quick")
+    speak(club, "Oda", "09:01", "Never mind.")
+    receipt = club.last(ODA, "receipt")
+    speak(club, "Pim", "09:02", "Defend: Earth")
+    assert "has been answered" in club.answer(club.reply(receipt, "keep both"))
+    assert club.outcome("Oda")[0] == 1

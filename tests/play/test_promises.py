@@ -107,13 +107,17 @@ def test_what_is_posted_is_what_was_previewed(tmp_path, office, rules, turn, see
     assert posted
 
 
+def _posts_in(text):
+    narration = "|".join(re.escape(each.split("\n")[0]) for each in STORIES)
+    return story_of(re.sub(rf"{narration}|\* \* \*", "", text))
+
+
 def check_against(draft, post, story, results):
     shown = draft.text.partition("What will be posted\n-------------------\n")[2]
     if story and story_of(shown) != story_of(post.text):
-        # Only this mail's narration is new, and only if nothing in it is in doubt or unseen.
-        assert story == "Rain falls." or story.split("\n")[0] in post.text
-        without = re.compile("|".join(re.escape(each.split("\n")[0]) for each in STORIES))
-        assert story_of(without.sub("", shown)) == story_of(without.sub("", post.text))
+        # Only this mail's narration is new, and it comes last.
+        assert story.split("\n")[0] in post.text
+        assert _posts_in(shown) == _posts_in(post.text)
     else:
         assert story_of(shown) == story_of(post.text)
     assert "tell Oda" not in post

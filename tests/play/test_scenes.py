@@ -152,3 +152,23 @@ def test_a_player_sees_their_own_scene_first(club):
 def test_prose_that_begins_like_a_newer_command_is_story(club, line):
     club.say(TELLER, f"in The Church\nannounce:\nIt is late.\n{line}\nNobody stirs.")
     assert line in club.last(LIST)
+
+
+def test_the_next_that_allows_a_move_leaves_the_rest_of_the_mail_in_its_scene(club):
+    draft = talk(club, "10:00", "Cy", "Dee")
+    refusal = club.answer(club.reply(draft, "approve\nmove Cy to church\nnarration:\nCy runs."))
+    assert "next 03/14/15-10:01:00 in The Church" in refusal
+    club.reply(refusal, "next 03/14/15-10:01:00 in The Church")
+    assert [("Station" in each.subject, "Cy runs." in each) for each in club.resolutions] == [(True, True)]
+    assert scenes(club)["The Church"] == ("10:01", ["Oda", "Pim", "Cy"])
+
+
+def test_the_book_tells_a_reunion_after_both_of_its_halves(club):
+    club.reply(talk(club, "09:10", "Cy", "Dee", words="Trains."), "approve\nmerge The Station into The Church")
+    club.reply(talk(club, "09:20", "Oda", "Pim", "Cy", "Dee", words="Reunited."), "approve")
+    assert in_order(club.shell("export", "Rust", "--format", "markdown"), "Trains.", "Reunited.")
+
+
+def test_no_scene_is_made_for_hidden_characters_alone(club):
+    club.say(TELLER, "in The Church\nadd Shade: Wits 3\nhide Shade")
+    assert "announced on the list" in club.say(TELLER, "split The Assassin's Perch: Shade")

@@ -90,7 +90,8 @@ def test_what_is_surely_added_leaves_posts_and_commands(added):
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 def test_a_gateways_banner(banner, gap):
     mail = read(f"{banner}{gap}{POST}\n> Old\nMore")
-    assert (mail.top, mail.left_out, mail.top_left_out, mail.below_top) == (POST, banner, banner, "> Old\nMore")
+    assert (mail.top, mail.top_left_out, mail.below_top) == (POST, banner, "> Old\nMore")
+    assert mail.left_out.removesuffix("> Old").strip() == banner
 
 
 @pytest.mark.parametrize("block", CONTACTS)
@@ -152,7 +153,7 @@ def test_a_gateways_tag_anywhere_in_the_subject(form):
 
 def test_a_signature_that_opens_with_a_quote():
     mail = html("Fog.<div id=Signature><blockquote type=cite>Old</blockquote>Ida Marsh</div>")
-    assert (mail.text, mail.left_out) == ("Fog.", "Ida Marsh")
+    assert (mail.text, mail.left_out) == ("Fog.", "> Old\nIda Marsh")
 
 
 @pytest.mark.parametrize("guess", [CARD, DISCLAIMER.replace("\n", " ")])
