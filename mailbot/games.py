@@ -15,6 +15,7 @@ from mailbot import config
 from mailbot.letters import notices, queries
 from mailbot.letters.dispatch import Dispatch, slip_for
 from mailbot.letters.envelope import subject_of
+from mailbot.letters.receipts import is_promised
 from mailbot.letters.slips import NO_CONTEXT, Context, ItemKind, Slip, about
 from mailbot.letters.subjects import Addressing
 from mailbot.letters.views import PROMPTED, PUBLIC, Kind, Letter
@@ -57,6 +58,8 @@ class Prompt(NamedTuple):
     message_id: str = ""
     # Anyone could have sent it, so what it causes must not use up the day's letters.
     unproven: bool = False
+    # It is signed, or holds a key.
+    proven: bool = False
     # It may be older than mail that has been handled already.
     out_of_order: bool = False
     # For the first letter that answers it: what was not taken of it, and the words that were cut from a post
@@ -192,6 +195,8 @@ class Game:
         for slip in Dispatch(self.chronicle, self.mail, self._unconfirmed, self.games.prompt.unproven).slips(
             self.events
         ):
+            if is_promised(slip.letter) and self.games.prompt.proven:
+                slip.letter = replace(slip.letter, routine=self.chronicle.cast.people[slip.person or 0].quiet)
             self.games.add(slip, next(posts) if slip.kind in PUBLIC else 0)
         for event in self.events:
             if isinstance(event, PersonLeft):

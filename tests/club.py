@@ -200,7 +200,8 @@ class Club:
 
     @staticmethod
     def answer(letters):
-        (answer,) = [letter for letter in letters if letter.kind == "answer"]
+        """It may ride on top of a draft or a receipt."""
+        (answer,) = [letter for letter in letters if letter.kind == "answer" or letter.mail["In-Reply-To"]]
         return answer
 
     def letters(self, to, kind=None):

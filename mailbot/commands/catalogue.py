@@ -91,6 +91,8 @@ CHAPTERS = {
                 playing.standing, RULING | PARAGRAPH | ORDERS),
         Command("away [DURATION]", rf"away(?::? (?:for )?(?P<span>{_SPAN}))?", ANYONE, playing.away),
         Command("back", r"back", ANYONE, playing.back),
+        Command("quiet", r"quiet", ANYONE, playing.quiet),
+        Command("loud", r"loud", ANYONE, playing.loud),
         Command("ask TEXT", r"ask(?: ?: ?| |$)(?P<text>.*)", ANYONE, asking.ask, PROSE | LOOSE),
         Command("request TEXT", r"request(?: ?: ?| |$)(?P<text>.*)", ANYONE, asking.request, PROSE | LOOSE),
         Command("add NAME: Trait 3, ...", rf"add {_name('newcomer')}{_RATINGS}", PLAYERS, asking.request_npc,

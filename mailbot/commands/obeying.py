@@ -59,7 +59,7 @@ def send(game: Game, person: int, replies: list[Reply]) -> None:
     reader = game.chronicle.cast.people.get(person)
     for reply in replies:
         if reader and (reply.answer.results or not reply.then):
-            game.send(reader, answers.letter(reply.answer), reply.context)
+            game.send(reader, answers.letter(reply.answer, reader.quiet), reply.context)
         if reader and reply.then:
             game.send(reader, reply.then, reply.context)
     game.write_letters()

@@ -94,11 +94,9 @@ def standing(call: Call, name: str | None, text: str) -> Said:
             )
         action.state = ActionState.STANDING_ORDER
         character.standing = chronicle.archive.actions.add(action).id
-        yield say(
-            "standing_set",
-            name=character.name,
-            reading=receipts.in_brief(receipts.reading(chronicle, action), character),
-        )
+        reading = receipts.reading(chronicle, action)
+        yield say("standing_set", name=character.name, reading=receipts.in_brief(reading, character))
+        yield from (say("warning", text=each) for each in reading.warnings)
     _tell_player(call, character, say("standing_subject"), say("storyteller_set_standing", name=character.name))
 
 
@@ -136,6 +134,7 @@ def act_as(call: Call, actor: str, text: str) -> Said:
         )
     reading = receipts.reading(chronicle, action, (), lineup)
     yield say("acted", name=character.name, reading=receipts.in_brief(reading, character))
+    yield from (say("warning", text=each) for each in reading.warnings)
 
 
 def _latest_stamp(call: Call, turn: Turn, own: list[Action], is_talk: bool) -> datetime:
@@ -197,3 +196,13 @@ def back(call: Call) -> Said:
     call.answer.cards.append(Card(copies=subjects.subject_lines(chronicle, call.game.mail, person)))
     call.answer.cards += recall.story_so_far(chronicle, person)
     yield say("welcome_back")
+
+
+def quiet(call: Call) -> Said:
+    call.person.quiet = True
+    yield from (say("quiet"), say("loud_undoes_it"))
+
+
+def loud(call: Call) -> Said:
+    call.person.quiet = False
+    yield say("loud")

@@ -178,7 +178,9 @@ class Run:
 
     def _report(self, step: Step, fate: Fate, *said: Phrase | str) -> None:
         name, line = step.command.name if step.command else "", self.lines[step.number - 1]
-        self.call.answer.results.append(Result(step.number, line.text, fate, said, name, bool(line.query)))
+        self.call.answer.results.append(
+            Result(step.number, line.text, fate, said, name, bool(line.query), step.has(Trait.READS))
+        )
 
 
 def _scene_named(call: Call, step: Step) -> int:

@@ -18,7 +18,21 @@ from mailbot.store.rows import Line, Query
 
 _VERBS = {command.verb for command in COMMANDS}
 # A slip in one of the others is likelier to be a name, such as Lin or Brook, or a word such as Love.
-_MISTYPED = _VERBS - {"in", "book", "cast", "lore", "move", "note", "notes", "keep"}
+_MISTYPED = _VERBS - {
+    "in",
+    "book",
+    "cast",
+    "lore",
+    "move",
+    "note",
+    "notes",
+    "keep",
+    "loud",
+    "rest",
+    "heal",
+    "gear",
+    "end",
+}
 _BY_START = {verb[:2]: [command for command in COMMANDS if command.verb[:2] == verb[:2]] for verb in _VERBS}
 _POLITE = re.compile(
     r"(?i)(?:(?:ok|okay|yes|please)[,.!]? )*(approved?|confirm(?:ed)?)(?:,? (?:thanks|thank you|please))?"
@@ -115,6 +129,9 @@ def _why_not(typed: str, person: Person) -> Refusal:
     verb = nearest(word, verbs, cutoff=0.5 if len(word) < 3 else 0.65)
     forms = [command.usage for command in usable if command.verb == verb]
     if verb == word:
+        # Those that share the most words with the line.
+        shared = {each: len({*re.findall("[a-z]+", each)} & {*re.findall("[a-z]+", typed.lower())}) for each in forms}
+        forms = [each for each in forms if shared[each] == max(shared.values())]
         return Refusal("does_not_fit", forms=forms)
     return Refusal("not_a_command", guess=say("meant_command", forms=forms) if verb else say("see_help"))
 

@@ -53,6 +53,7 @@ def handle(games: Games, arrival: Arrival, mail: Mail, standing: Standing, expos
         key, games.prompt = None, games.prompt._replace(unproven=not standing.signed)
     if arrival.junk and games.records.inbox.has_newer(arrival, author):
         standing = Standing(doubt=say("old_mail_in_junk"))
+    games.prompt = games.prompt._replace(proven=bool(key or standing.signed) and not standing.doubt)
     fate = _take(game, person, arrival, mail, key, standing, bool(exposed))
     game.write_letters()
     return fate

@@ -27,6 +27,7 @@ def handle(games: Games, arrival: Arrival, mail: Mail, standing: Standing) -> st
     if game is None:
         return "A post for no chronicle in the config."
     restoring.check_not_halted(game, None)
+    games.prompt = games.prompt._replace(proven=standing.signed)
     fate = _take(game, arrival, mail, astray, standing)
     game.write_letters()
     return fate

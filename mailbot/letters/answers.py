@@ -35,6 +35,8 @@ class Result:
     name: str = ""
     # It was unclear what the line belongs to.
     queried: bool = False
+    # It is a question, so even "nothing found" is wanted.
+    reads: bool = False
 
 
 @dataclass
@@ -52,6 +54,12 @@ class Answer:
     # Other ways to mend it: lines that say whose its pictures are, and calling its last lines a signature.
     pictures: list[str] = field(default_factory=list)
     may_be_signature: bool = False
+
+    @property
+    def is_only_ok(self) -> bool:
+        """A command says more than one thing only if it has something to point out."""
+        plain = all(each.fate is Fate.DONE and len(each.said) == 1 and not each.reads for each in self.results)
+        return bool(self.results) and plain and not (self.cards or self.dropped)
 
     @property
     def wrong(self) -> bool:
@@ -96,14 +104,19 @@ def cards(answer: Answer) -> list[Card]:
     return shown
 
 
-def letter(answer: Answer) -> Letter:
+def letter(answer: Answer, quiet: bool) -> Letter:
     names = list(dict.fromkeys(result.name for result in sorted(answer.results, key=lambda result: result.number)))
     done = any(result.fate is Fate.DONE for result in answer.results)
     failed = "Not all of that was done" if done else "That was not done"
     waits = any(result.fate is Fate.WAITS for result in answer.results)
     subject = failed if answer.wrong else "Not posted yet" if waits else f"Answer: {', '.join(names[:4])}".rstrip(": ")
     return Letter(
-        Kind.ANSWER, subject, tuple(cards(answer)), tuple(dict.fromkeys(answer.buttons)) or _USUAL, book=answer.book
+        Kind.ANSWER,
+        subject,
+        tuple(cards(answer)),
+        tuple(dict.fromkeys(answer.buttons)) or _USUAL,
+        book=answer.book,
+        routine=quiet and answer.is_only_ok,
     )
 
 

@@ -17,7 +17,7 @@ from mailbot.play import events, visibility
 from mailbot.play.cast import CharacterId, Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.proposal import Proposal
-from mailbot.play.story import PageKind
+from mailbot.play.story import PageKind, Part, Record
 from mailbot.play.visibility import Sight
 
 
@@ -38,8 +38,8 @@ def resolution(chronicle: Chronicle, mail: Addressing, proposal: Proposal, clock
 
 def result(chronicle: Chronicle, mail: Addressing, published: events.TurnPublished, person: Person) -> Letter | None:
     proposal, rules, played = published.proposal, chronicle.rules, chronicle.cast.played_by(person)
-    sights = ((part, visibility.sight(part.audience, person, as_player=True)) for part in proposal.record.parts)
-    own = tuple(pages.passage(part, sight) for part, sight in sights if sight is Sight.OWN_NUMBERS)
+    theirs = _own_parts(proposal.record, person)
+    own = tuple(pages.passage(part, Sight.OWN_NUMBERS) for part in theirs)
     sheets = [
         replace(
             pages.sheet_card(rules, each.name, chronicle.sheets[each.id]),
@@ -48,14 +48,17 @@ def result(chronicle: Chronicle, mail: Addressing, published: events.TurnPublish
         for each in played
         if each.id in published.before
     ]
-    formerly = proposal.published.record.parts if proposal.published else []
-    had = {x.name for x in formerly if visibility.sight(x.audience, person, as_player=True) is Sight.OWN_NUMBERS}
+    had = {part.name for part in _own_parts(proposal.published.record, person)} if proposal.published else set()
     gone = tuple(f"{name} no longer acts in that turn." for name in sorted(had - {each.character for each in own}))
-    if not (own or gone or any(card.lines for card in sheets)):
+    if not (any(part.outcomes or part.notes for part in theirs) or gone or any(card.lines for card in sheets)):
         return None
     subject = f"Your result{', retconned' if proposal.published else ''}: {spell_stamp(proposal.start)}"
     cards = Card(text=gone, passages=own), *sheets, Card(copies=subjects.subject_lines(chronicle, mail, person))
     return Letter(Kind.RESULT, subject, cards, subjects.action_buttons(chronicle, mail, played))
+
+
+def _own_parts(record: Record, person: Person) -> list[Part]:
+    return [x for x in record.parts if visibility.sight(x.audience, person, as_player=True) is Sight.OWN_NUMBERS]
 
 
 def approved(published: events.TurnPublished) -> Letter:

@@ -12,7 +12,7 @@ from mailbot.letters.envelope import estimated_size
 from mailbot.letters.shortening import weight
 from mailbot.letters.subjects import Addressing, in_scene
 from mailbot.letters.views import Button, Copy, Deed, Draft, Kind, Letter, Passage
-from mailbot.letters.wording import excerpt, word
+from mailbot.letters.wording import word
 from mailbot.play import retcons, visibility
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.doubts import Doubt
@@ -40,7 +40,9 @@ def draft(chronicle: Chronicle, mail: Addressing, proposal: Proposal, unconfirme
         ),
         warnings=(*advice.warnings(chronicle, proposal), *unconfirmed, *_too_large(post, mail, story.text)),
         # Public words stand whole in the text to be posted.
-        public=tuple(_passage(part, excerpt(part.words)) for part in parts if visibility.is_public(part)),
+        public=tuple(
+            _passage(part, "") for part in parts if visibility.is_public(part) and (part.outcomes or part.notes)
+        ),
         secret=tuple(_passage(part, part.words) for part in parts if not visibility.is_public(part)),
         sheets=tuple(
             f"{each.name}: {'; '.join(changes)}"

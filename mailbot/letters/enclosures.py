@@ -15,7 +15,7 @@ BASE64_GROWTH = 78 / 57
 def pictures_in(letter: Letter) -> list[Picture]:
     """Each of them once."""
     found: list[Picture] = []
-    for section in (*letter.cards, letter.page):
+    for section in (*letter.answer, *letter.cards, letter.page):
         if section:
             found += section.pictures
             found += [picture for passage in section.passages for picture in passage.pictures]

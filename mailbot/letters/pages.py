@@ -20,7 +20,7 @@ _IN_WORDS = {
     Verdict.PARTIAL: "partial success",
     Verdict.DRAW: "a draw",
     Verdict.FAILURE: "failure",
-    Verdict.CANCELLED: "does not happen",
+    Verdict.CANCELLED: "cancelled",
 }
 
 
@@ -55,9 +55,11 @@ def readable(pages: Iterable[StoryPage], reader: Person | None) -> Iterable[Page
 
 
 def passage(part: Part, sight: Sight) -> Passage:
-    deeds = [*(_deed(outcome, sight) for outcome in part.outcomes), *map(Deed, part.notes)]
+    # What never happened is no part of the story.
+    told = [each for each in part.outcomes if sight > Sight.STORY or each.verdict is not Verdict.CANCELLED]
+    deeds = [*(_deed(outcome, sight) for outcome in told), *map(Deed, part.notes)]
     if not deeds and not part.words:
-        deeds = [Deed("Lets the moment pass.")]
+        deeds = [Deed("Gets no chance to act." if part.outcomes else "Lets the moment pass.")]
     return Passage(part.name, part.words, tuple(deeds), secret=not visibility.is_public(part))
 
 

@@ -126,4 +126,4 @@ def with_remarks(letter: Letter, remarks: Iterable[Phrase], guessed: str, left_o
     can_put_back = (guessed or "\n" in left_out) and letter.kind == Kind.RECEIPT and CONFIRM not in letter.buttons
     copies = (Copy("If that is part of your story, reply:", "confirm"),) if can_put_back else ()
     card = Card(text=tuple(text), warnings=tuple(map(word, remarks)), copies=copies)
-    return replace(letter, cards=(*letter.cards, card))
+    return replace(letter, cards=(*letter.cards, card), routine=letter.routine and not left_out)

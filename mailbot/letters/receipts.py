@@ -187,7 +187,7 @@ def in_brief(card: Card, character: Character) -> str:
     """A reading, for the answer to a command."""
     where = "The story will have" if visibility.known([character], None) else "Secret, while it is hidden"
     words = [f'{where}: "{card.story}"'] if card.story else []
-    return " ".join([("; ".join(card.lines) or "no orders") + ".", *words, *card.warnings])
+    return " ".join([("; ".join(card.lines) or "no orders") + ".", *words])
 
 
 def heading(name: str, action: Action) -> str:

@@ -1,13 +1,14 @@
 """Rendering: the built-in templates, with a chronicle's own laid over them file by file."""
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 import jinja2
+from markupsafe import Markup
 
 from mailbot.letters import styles, typesetting
 from mailbot.letters.enclosures import cid_uri
@@ -91,17 +92,26 @@ def render(letter: Letter, head: Letterhead, form: str, folder: Path | None) -> 
     marker = "" if letter.kind in PUBLIC else f"##- {MARKER} - {head.key} -##"
     links = [_link(button, head) for button in letter.buttons]
     template = templates(folder).get_template(f"{letter.kind}.{form}")
-    text = template.render(letter=letter, title=head.title, bot=head.bot, marker=marker, links=links, posted=posted)
+    answer = _cards(letter.answer, form, folder) if letter.answer else ""
+    view = {"title": head.title, "bot": head.bot, "marker": marker, "links": links, "posted": posted, "answer": answer}
+    text = template.render(letter=letter, **view)
     # Secrecy rests on the marker, so it is there even if a chronicle's own template leaves it out.
     if marker and marker not in text:
         text = f"{marker}\n\n{text}" if form == "txt" else f"<p>{marker}</p>\n{text}"
+    if answer not in text:  # Nor may an answer be lost.
+        end = text.index(marker) + len(marker)
+        text = f"{text[:end]}\n\n{answer}\n\n{text[end:]}"
     return as_typed(styles.inlined(text) if form == "html" else text).strip() + "\n"
 
 
 def plain_cards(cards: list[Card], folder: Path | None) -> str:
     """For the shell, which needs no letter around them."""
-    template = templates(folder).from_string('{% import "parts.txt" as parts %}{{ parts.cards(cards) }}')
-    return as_typed(template.render(cards=cards)).strip()
+    return as_typed(_cards(cards, "txt", folder))
+
+
+def _cards(cards: Sequence[Card], form: str, folder: Path | None) -> Markup:
+    parts: Any = templates(folder).get_template(f"parts.{form}").module
+    return Markup(parts.cards(cards).strip())
 
 
 def stream(name: str, folder: Path | None, **view: object) -> Iterator[str]:

@@ -147,6 +147,10 @@ class Letter(Struct, frozen=True, omit_defaults=True):
     invitation: Invitation | None = None
     # Its reader's book is attached.
     book: bool = False
+    # The answer to its reader's mail, and whatever else that mail has brought them. They are shown on top.
+    answer: tuple[Card, ...] = ()
+    # Its reader wants it only if it holds a warning.
+    routine: bool = False
 
 
 class Chapter(Struct, frozen=True):

@@ -10,6 +10,7 @@ from mailbot.letters.receipts import is_promised
 from mailbot.letters.slips import Slip
 from mailbot.letters.views import PROMPTED, Card, Kind, Letter
 from mailbot.letters.wording import word
+from mailbot.outbox import riding
 from mailbot.play.phrases import say
 from mailbot.store.outbox import Outbox
 
@@ -29,6 +30,7 @@ class Bundle:
     slips: dict[str | int, Slip] = field(default_factory=dict)
     # The ids of those too that later ones stand in for.
     taken: list[int] = field(default_factory=list)
+    riders: list[Slip] = field(default_factory=list)
     # Receipts left out of a backlog too long to read. Those for late actions are the last to be.
     _uneventful: set[str] = field(default_factory=set)
 
@@ -64,6 +66,7 @@ class Bundle:
             tuple(cards),
             buttons,
             book=any(slip.letter.book for slip in slips),
+            answer=tuple(card for slip in slips for card in slip.letter.answer),
         )
         items = tuple(item for slip in slips for item in slip.context.items)
         revealing = any(slip.context.revealing for slip in slips)
@@ -90,7 +93,24 @@ def bundle(slips: Iterable[Slip], outbox: Outbox, now: float) -> tuple[list[Bund
             bundles.append(found := Bundle())
         merging[sort] = found.add(slip)
     # A merged letter is written when its last part is.
-    return sorted(bundles, key=lambda each: each.taken[-1]), retry
+    return sorted(_one_for_each_mail(bundles), key=lambda each: max(each.taken)), retry
+
+
+def _one_for_each_mail(bundles: list[Bundle]) -> list[Bundle]:
+    if len(bundles) == 1:
+        return bundles
+    homes = {slip.id: each for each in bundles for slip in each.slips.values()}
+    by_mail = defaultdict(list)
+    for slip in (slip for each in bundles for slip in each.slips.values() if slip.token and slip.person):
+        by_mail[slip.chronicle, slip.token].append(slip)
+    for caused in by_mail.values():
+        carrier = riding.carrier_of(caused)
+        for slip in caused if carrier else ():
+            if carrier and slip is not carrier and riding.can_ride(slip) and len((own := homes[slip.id]).slips) == 1:
+                home = homes[carrier.id]
+                home.riders, home.taken = [*home.riders, slip, *own.riders], home.taken + own.taken
+                own.slips.clear()
+    return [each for each in bundles if each.slips]
 
 
 def _recent(outbox: Outbox, recipient: str, now: float) -> dict[str | None, list[float]]:

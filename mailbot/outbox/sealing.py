@@ -13,6 +13,7 @@ from mailbot.letters.shortening import shortened, weight
 from mailbot.letters.slips import Slip
 from mailbot.letters.views import PUBLIC, Kind, Letter
 from mailbot.letters.wording import word
+from mailbot.outbox import riding
 from mailbot.outbox.merging import Bundle, bundle
 from mailbot.outbox.minting import Mint, post_id, topic_of
 from mailbot.play import posting
@@ -57,7 +58,9 @@ class Sealer:
                 self.games[slips[0].chronicle], [slip for slip in slips if receipts.is_promised(slip.letter)]
             )
             self.records.actions.trim()
-        self._seal_within_limit(slips, bundle.left_out, state)
+        slips[-1] = riding.carrying(slips[-1], bundle.riders)
+        if wanted := [slip for slip in slips if not _is_needless(slip.letter)]:
+            self._seal_within_limit(wanted, bundle.left_out, state)
 
     def tell_owner(self, letter: Letter) -> None:
         self._seal_within_limit(
@@ -149,6 +152,10 @@ class Sealer:
             self.tell_owner(notices.plain(say("template_subject"), fault))
 
 
+def _is_needless(letter: Letter) -> bool:
+    return letter.routine and not any(card.warnings for card in (*letter.answer, *letter.cards))
+
+
 def _keep_promises(game: Game, promised: list[Slip]) -> None:
     """Work out one person's receipts."""
     chronicle, stored = game.chronicle, game.records.actions
@@ -164,4 +171,8 @@ def _keep_promises(game: Game, promised: list[Slip]) -> None:
         except Exception as fault:  # It must not hold up everyone else's letters.
             log.error("A receipt could not be worked out: %s.", type(fault).__name__)
             letter = receipts.unworkable(chronicle, action)
-        slip.letter = replace(letter, cards=letter.cards + slip.letter.cards)
+        # A post that has been moved, or has replaced another in free time, may not be as its writer meant it.
+        routine = slip.letter.routine and not (
+            action.moved_from or any(x.line == "keep both" for x in letter.cards[0].copies)
+        )
+        slip.letter = replace(letter, cards=letter.cards + slip.letter.cards, routine=routine)

@@ -29,6 +29,8 @@ class Person(Struct):
     signature: tuple[str, ...] = ()
     # The id of the last page of the story when they last posted.
     posted_after: int = 0
+    # They want no letter that says only that all is well.
+    quiet: bool = False
 
     @property
     def address(self) -> str:

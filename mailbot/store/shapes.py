@@ -79,6 +79,7 @@ class Person(Shape):
     generation: int = 0
     signature: tuple[str, ...] = ()
     posted_after: int = 0
+    quiet: bool = False
 
 
 class Character(Shape):
@@ -385,3 +386,5 @@ class Letter(Shape):
     page: Page | None = None
     invitation: Invitation | None = None
     book: bool = False
+    answer: tuple[Card, ...] = ()
+    routine: bool = False

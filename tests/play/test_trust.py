@@ -26,8 +26,8 @@ def test_a_key_in_any_one_place_is_proof(club, place):
 
 
 def test_without_a_key_one_may_read_but_changes_are_held(club):
-    answer, confirm = club.write(TELLER, "sheet Oda\nset Oda ap 1", Reply_To=PIM)
-    assert (answer.to, confirm.to, club.sheet("Oda")["ap"]) == (TELLER, TELLER, 5)
+    (confirm,) = club.write(TELLER, "sheet Oda\nset Oda ap 1", Reply_To=PIM)
+    assert (confirm.to, "Oda's sheet" in confirm.text, club.sheet("Oda")["ap"]) == (TELLER, True, 5)
     assert "ap is 1" in confirm
     club.reply(confirm, "confirm")
     club.say(TELLER, "set Oda ap 4")
@@ -61,8 +61,8 @@ def test_not_me_voids_held_mail(club):
 
 def test_approve_without_the_drafts_key_sends_the_draft_again(club):
     club.play(ruling=None)
-    assert [letter.kind for letter in club.write(TELLER, "approve")] == ["answer", "draft"]
-    assert [letter.kind for letter in club.reply(club.last(TELLER, "welcome"), "approve anyway")] == ["answer", "draft"]
+    assert [letter.kind for letter in club.write(TELLER, "approve")] == ["draft"]
+    assert [letter.kind for letter in club.reply(club.last(TELLER, "welcome"), "approve anyway")] == ["draft"]
     assert not club.resolutions
     club.rule("approve")
     assert len(club.resolutions) == 1

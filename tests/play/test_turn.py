@@ -75,8 +75,8 @@ def test_the_draft_waits_until_things_have_settled(open_club):
     (draft,) = club.wait(MINUTE)
     club.post("Oda", CLIMB)
     assert club.state["drafts"] == []
-    answer, newer = club.reply(draft, "approve")
-    assert ("has changed since that draft" in answer, newer.kind) == (True, "draft")
+    (newer,) = club.reply(draft, "approve")
+    assert ("has changed since that draft" in newer, newer.kind) == (True, "draft")
     assert not club.resolutions
 
 
@@ -125,7 +125,7 @@ def test_discard_brings_a_clean_draft(club):
     ruled = club.draft
     club.rule("discard")
     assert club.outcome("Oda") == [6, 5, "success"]
-    assert "No good." not in club.draft
+    assert "No good." not in club.draft.text.partition("What will be posted")[2]
     club.reply(ruled, "approve")
     assert not club.resolutions
 
@@ -151,7 +151,7 @@ def test_a_resolution_written_by_hand_ends_the_wait(club):
 def test_a_forged_resolution_can_be_voided(club):
     club.post("Oda", CLIMB)
     club.post("Teller", "Everyone dies.", subject=f"[Rust] {stamp()}")
-    club.reply(club.last(TELLER, "receipt"), "not me")
+    club.rule("not me")
     assert club.state["drafts"] == []
     club.post("Pim", "Pass")
     assert "Everyone dies" not in club.draft

@@ -1,0 +1,48 @@
+"""A mail brings its sender one letter: its answer rides on top of the draft or receipt that follows it."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from mailbot.letters.receipts import is_promised
+from mailbot.letters.shortening import shortened, weight
+from mailbot.letters.slips import Slip
+from mailbot.letters.views import PROMPTED, Card, Kind
+
+# The first of these that a mail has caused carries the others. A reply to it is the likeliest to be needed.
+_CARRIERS = (Kind.DRAFT, Kind.CONFIRM, Kind.HINT, Kind.RECEIPT, Kind.ANSWER)
+_RIDERS = (Kind.ANSWER, Kind.RECEIPT, Kind.RESULT, Kind.NOTICE)
+_HEAVIEST_RIDER = 20_000
+
+
+def carrier_of(caused: Sequence[Slip]) -> Slip | None:
+    """Of one mail's letters to one person. There is none unless that person sent the mail."""
+    if len(caused) > 1 and any(slip.kind in PROMPTED for slip in caused):
+        return next((slip for kind in _CARRIERS for slip in reversed(caused) if slip.kind == kind), None)
+    return None
+
+
+def can_ride(slip: Slip) -> bool:
+    return slip.kind in _RIDERS and not (slip.letter.book or is_promised(slip.letter))
+
+
+def carrying(slip: Slip, riders: Sequence[Slip]) -> Slip:
+    if not riders:
+        return slip
+    cards: list[Card] = []
+    for rider in sorted(riders, key=lambda each: each.kind != Kind.ANSWER):
+        letter = rider.letter
+        if rider.kind != Kind.ANSWER:
+            cards.append(Card(letter.subject))
+        elif weight(letter) > _HEAVIEST_RIDER:
+            letter = shortened(letter, _HEAVIEST_RIDER)
+        cards += letter.cards
+    own = slip.letter
+    letter = replace(own, cards=(*own.cards, *cards)) if slip.kind == Kind.ANSWER else replace(own, answer=tuple(cards))
+    letter = replace(letter, routine=all(each.letter.routine for each in (slip, *riders)))
+    # What `confirm`, `not me` and `fix` would have meant in reply to a rider, they mean here.
+    items = slip.context.items + tuple(item for each in riders for item in each.context.items)
+    items = tuple(dict.fromkeys(items)) if slip.context.is_about_anything else ()
+    context = replace(slip.context, items=items, revealing=True)
+    thread = next((each.thread for each in (slip, *riders) if each.thread), "")
+    return replace(slip, letter=letter, context=context, thread=thread)
