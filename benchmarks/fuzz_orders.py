@@ -9,8 +9,9 @@ import time
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from engine import RULE_SETS, Declaration, Figure, Mistake, Ruling, Slot, Timing, Verdict, apply, rule_set
+from engine import RULE_SETS, Declaration, Figure, Mistake, Ruling, Slot, Stance, Timing, Verdict, apply, rule_set
 from engine.gametime import read_duration, read_stamp, read_turn, spell_duration, spell_stamp, write_stamp
+from engine.pools import POOLS
 from engine.sheets import POINTS, Change
 
 LONGEST, SLOWEST = 200_000, 1.0
@@ -23,9 +24,13 @@ SHEETS = {
 ORDERS = {
     "rpbpr": "Action: Dex 3 + Athletics, 2 AP, magic - a leap|Attack: NAME with Strength + Melee, 1 AP|"
     "Damage: Strength + 2, 1 AP|Contest: NAME with Str|Defend: Dex + Dodge|Cash: 1 Willpower|Hold: until dawn|"
-    "Task: Dex - a raft|Task: Dex - a raft, rush, 3 AP|Rest|Pass|Atack: Dex + Melee|AP: 3/5|She runs (far).",
+    "Task: Dex - a raft|Task: Dex - a raft, rush, 3 AP|"
+    "Guard: NAME with Dex (Quick) + Melee|Defend: NAME|Damage: old axe|"
+    "Spend: 2 Blood|Spend: 1 Willpower|Action: Str, spend a willpower, 1 blood|He dodges the blow.|"
+    "Rest|Pass|Atack: Dex + Melee|AP: 3/5|She runs (far).",
     "five-elements": "Action: Water + Light-footed - a leap|Attack: NAME with Fire + Proud, exploit Cut|"
     "Stakes: the gate|Consequence: Cut|Defend: Fire, exploit Proud|Defend: NAME with Water|Back down|"
+    "Counter-attack: NAME with Fire, exploit Cut and Proud|Spend: 2 Blood - to run|She backs down.|"
     "Back down: NAME|Raise: steel|Pass|Consequences: Cut 1|She runs (far).",
 }
 TIMES = ["02/03/01-00:00:05", "2001-02-03 7:05 pm", "2/29/99 12am", "1h30m", "2.5 days", "free", "9999-12-31T23:59"]
@@ -67,6 +72,10 @@ def play(dice: random.Random, name: str, inputs: list[str]) -> None:
     """A few slots in a row, so that wounds, tasks and conflicts carry over."""
     rules = rule_set(name)
     world = apply({}, [effect for figure in CAST for effect in rules.enrol(figure.name, *SHEETS[name])])
+    for figure in CAST:
+        world = apply(world, rules.set_pool(figure.name, world[figure.name], "Blood", 3, 10))
+        if "gear" in rules.commands:
+            world = apply(world, rules.gear(figure.name, world[figure.name], "old axe, Strength + 2"))
     for turn in range(4):
         inputs[:] = [post(dice, name) for _ in range(5)]
         declarations = []
@@ -76,16 +85,19 @@ def play(dice: random.Random, name: str, inputs: list[str]) -> None:
             declared = Declaration(number, figure.name, text, secret=kind < 0.2, standing=kind > 0.9, rulings=rulings)
             with Stopwatch():
                 rules.preview(rules.hand(world[figure.name], figure, [declared], CAST))
+            with Stopwatch():
+                rules.grammar.words_and_targets(rules.grammar.mended(text, inputs[number - 1]))
             declarations.append(declared)
         timings = {dice.choice(CAST).name: Timing("a raft", 3 * ROUND, dice.choice([None, ROUND]), 4)}
-        slot = Slot(START + turn * ROUND, START + (turn + 1) * ROUND, CAST, declarations, timings)
+        stances = {dice.choice(CAST).name: Stance(dice.choice(["", "Wits + Melee"]), dice.random() < 0.5)}
+        slot = Slot(START + turn * ROUND, START + (turn + 1) * ROUND, CAST, declarations, timings, stances)
         with Stopwatch():
             rules.awaited(world, slot)
             rules.challenges(world, slot)
             effects = rules.resolve(world, slot).effects
         for effect in effects:
-            if effect.change is Change.ADD and effect.section == POINTS:
-                assert world[effect.character].points(effect.name) + effect.amount >= 0, effect
+            if effect.change is Change.ADD and effect.section in (POINTS, POOLS):
+                assert world[effect.character][effect.section].get(effect.name, 0) + effect.amount >= 0, effect
             world = apply(world, [effect])
 
 

@@ -9,8 +9,8 @@ from engine.names import check_name, listed, suggest
 from engine.outcomes import Outcome, Resolution, Verdict
 from engine.rpbpr import Rpbpr
 from engine.rules import RuleSet
-from engine.sheets import Effect, Sheet, World, apply
-from engine.slots import Declaration, Figure, Ruling, Slot, Timing
+from engine.sheets import Effect, Pasted, Sheet, World, apply
+from engine.slots import Declaration, Figure, Ruling, Slot, Stance, Timing
 
 __all__ = [
     "RULE_SETS",
@@ -19,11 +19,13 @@ __all__ = [
     "Figure",
     "Mistake",
     "Outcome",
+    "Pasted",
     "Resolution",
     "RuleSet",
     "Ruling",
     "Sheet",
     "Slot",
+    "Stance",
     "Timing",
     "Verdict",
     "World",

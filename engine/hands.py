@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from engine.keywords import Target
+from engine.keywords import BLOW
 from engine.lines import Line
+from engine.names import listed
 from engine.orders import Fault, Order
 from engine.outcomes import Findings, Note, Outcome
 from engine.sheets import Sheet
@@ -58,7 +59,7 @@ class Move:
             secret=self.declaration.private,
             target=self.order.target,
             takes=takes,
-            deed=self._with_words(deed) or "acts",
+            deed=self._with_words(deed) or f"tries a feat of {listed(self.order.pool.traits)}",
             verdict=found.verdict,
             story=tuple(found.story),
             score=found.score.total if found.score else None,
@@ -173,4 +174,4 @@ class Hand:
 
 def _kind(move: Move) -> tuple[str, str | None]:
     keyword = move.order.keyword
-    return keyword.once, move.order.target if keyword.target is Target.MUST else None
+    return keyword.once, move.order.target if keyword.once == BLOW else None

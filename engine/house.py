@@ -10,7 +10,7 @@ from engine.names import listed, suggest
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-House = Mapping[str, int | bool | Sequence[int]]
+House = Mapping[str, int | bool | Sequence[int] | Sequence[str]]
 Rulings = TypeVar("Rulings", bound="DataclassInstance")
 HIGHEST = 999
 
@@ -22,14 +22,22 @@ def overrule(defaults: Rulings, house: House) -> Rulings:
         if key not in known:
             raise Mistake(f'"{key}" is not a house ruling.{suggest(key, known)} These rules have {listed(known)}.')
         default = known[key]
-        if isinstance(default, tuple):
-            if not isinstance(value, Sequence) or len(value) != len(default):
+        if isinstance(default, tuple) and isinstance(default[0], str):
+            if not _is_list_of(str, value):
+                raise Mistake(f"{key} must be a list of names, such as {list(default)}.")
+        elif isinstance(default, tuple):
+            if not isinstance(value, Sequence) or not _is_list_of(int, value) or len(value) != len(default):
                 raise Mistake(f"{key} must be a list of {len(default)} numbers, such as {list(default)}.")
         elif type(value) is not type(default):
             raise Mistake(f"{key} must be {'true or false' if isinstance(default, bool) else 'a whole number'}.")
         for number in value if isinstance(value, Sequence) else [value]:
-            check_range(key, number)
+            if isinstance(number, int):
+                check_range(key, number)
     return replace(defaults, **house)
+
+
+def _is_list_of(kind: type, value: object) -> bool:
+    return isinstance(value, list | tuple) and all(type(each) is kind for each in value)
 
 
 def check_range(what: str, amount: int, least: int = 0, most: int = HIGHEST) -> int:

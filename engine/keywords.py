@@ -33,8 +33,16 @@ class Keyword:
     # The keywords of the orders that this one adds to, as Damage does to Attack.
     rides: tuple[str, ...] = ()
     spellings: tuple[str, ...] = ()
-    # In free time, an order gives way to one with the same word here, and the same victim, at a later minute.
+    # In free time, an order gives way to one with the same word here, at a later minute. Blows need one victim too.
     once: str = ""
+    # A pattern for what makes a count an order even without its colon.
+    unmistakable: str = ""
+    # Words that people write for it, which are corrected but not read.
+    mistaken: tuple[str, ...] = ()
+    # The keyword that does the same for someone else, as Guard is to Defend.
+    for_another: str = ""
+    # It also names a speaker, as in `Guard: Halt!`.
+    speaks: bool = False
 
     @property
     def aimed(self) -> bool:
@@ -43,3 +51,4 @@ class Keyword:
 
 BLOW, ANSWER = "blow", "answer"
 PASS = Keyword("Pass", Takes.NOTHING, "Pass", bare=True)
+SPEND = Keyword("Spend", Takes.COUNT, "Spend: 1 POOL", unmistakable=r"\d\d? (?-i:[A-Z])\w+(?: \w+)?\.?(?: - .*)?")

@@ -21,9 +21,11 @@ _LEAD = re.compile(
     (?: (?:my|secret|first|second|third|1st|2nd|3rd) \ (?=\w+\ ?:) )?""",
     re.VERBOSE | re.IGNORECASE,
 )
-_HEAD = re.compile(r"([^\W\d_]+(?:[ -]?down\b| (?:the )?stakes\b)?)(?: ?[#/(]?\d\)?(?= ?:))? ?(:?)", re.IGNORECASE)
+_HEAD = re.compile(
+    r"([^\W\d_]+(?:[ -]?down\b| (?:the )?stakes\b|(?<=counter)[ -]attack\b)?)(?: ?[#/(]?\d\)?(?= ?:))? ?(:?)",
+    re.IGNORECASE,
+)
 _ARITHMETIC = re.compile(r"[\w).] ?\+ ?\w|\d ?AP\b", re.IGNORECASE)
-_WILLPOWER = re.compile(r"(?:in )?(?:\d+|one|two|three) ?(?:will ?power|wp)(?: points?)?\.?(?: - .*)?", re.IGNORECASE)
 # The only trait of a pool, as in `Wu with Fire, exploit Proud`.
 _LONE_TRAIT = re.compile(r"(?:- |.{1,60}?(?: with|:) )?(\w+)(?:$|, | - | \(| and )", re.IGNORECASE)
 _BARE_ENDING = re.compile(r"\.?|\([^()]*\)|until [^.!?\"]*")
@@ -62,6 +64,7 @@ class LineReader:
         self._spelt = {fold(word): each for each in keywords for word in (each.name, *each.spellings)}
         pooled = {word: each for word, each in self._spelt.items() if each.takes is Takes.POOL}
         self._slips = {slip: each for word, each in pooled.items() for slip in _slips(word)}
+        self._slips |= {fold(word): each for each in keywords for word in each.mistaken}
         self._plainest = keywords[0]
         self._traits = {name[:length] for name in map(fold, traits) for length in (3, 4, len(name))}
         self._remembered = lru_cache(maxsize=1024)(self._read)
@@ -102,6 +105,8 @@ class LineReader:
             meant = self._meant(word, body) if colon and "+" in body else None
             return Line(meant, text, body, certain=True, misspelt=word) if meant else None
         certain = self._is_certain(keyword, body)
+        if keyword.speaks and not certain and (body.endswith((".", "!", "?", '"')) or body.startswith('"')):
+            return None
         if colon or certain or (_needs_no_colon(keyword, body) and not _FICTION.search(typed)):
             return Line(keyword, text, body, colon, certain)
         return None
@@ -109,7 +114,7 @@ class LineReader:
     def _is_certain(self, keyword: Keyword, body: str) -> bool:
         """`Attack Wu with Fire` is an order even without its colon; `Attack him with fire!` is not."""
         if keyword.takes is not Takes.POOL:
-            return keyword.takes is Takes.COUNT and _WILLPOWER.fullmatch(body) is not None
+            return bool(keyword.unmistakable and re.fullmatch(keyword.unmistakable, body, re.IGNORECASE))
         if _ARITHMETIC.search(body):
             return True
         lone = _LONE_TRAIT.match(body)

@@ -11,3 +11,15 @@ class Misspelt(Mistake):
     def __init__(self, cause: str, typed: str, meant: str | None) -> None:
         super().__init__(cause)
         self.typed, self.meant = typed, meant
+
+
+class Incomplete(Misspelt):
+    """Something is missing that only the writer knows, so `meant` shows the form and is no correction."""
+
+
+class Misplaced(Mistake):
+    """`typed` belongs in an `order` of its own, which may buy `ap` for the one that it was written in."""
+
+    def __init__(self, cause: str, typed: str, order: str, ap: int = 0) -> None:
+        super().__init__(cause)
+        self.typed, self.order, self.ap = typed, order, ap

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 
-from engine.mistakes import Misspelt, Mistake
+from engine.mistakes import Mistake
 
 _PLAIN = str.maketrans(
     dict.fromkeys("‐‑‒–—―−", "-")
@@ -20,6 +20,8 @@ _IGNORED = re.compile(r"""[\s\u0300-\u036f'"._-]+""")
 # What may follow the stem that two forms of a word share, as Drive and Driving do. A letter may be doubled first.
 _ENDING = re.compile(r"|e|s|.?(?:ing|ed|er|y|ism|ness|ship|manship|ion|al|ic|ics|ery|ry|ance)")
 LONGEST_NAME = 60
+# Words that many names have, and that name nobody by themselves.
+_TITLES = re.compile(r"the|an?|of|and|with|d[aeiu]|l[ae]|v[ao]n|mrs?|ms|miss|dr|st|sir|lady|lord|old|young|\d+")
 
 
 def plain(text: str) -> str:
@@ -37,6 +39,37 @@ def find(typed: str, names: Iterable[str]) -> str | None:
     """The name that was typed, in its proper spelling."""
     wanted = fold(typed)
     return next((name for name in names if fold(name) == wanted), None)
+
+
+def find_by_word(typed: str, names: Iterable[str]) -> str | None:
+    """The only name that has these words in it, as Margo Voss has `Voss`. A name typed in full is always found."""
+    names = list(dict.fromkeys(names))
+    found = with_words(typed, names)
+    return find(typed, names) or (found[0] if len(found) == 1 else None)
+
+
+def with_words(typed: str, names: Iterable[str]) -> list[str]:
+    """Every name of which `typed` is a whole word, or a run of words."""
+    if len(typed) > LONGEST_NAME or all(map(_TITLES.fullmatch, words_of(typed))):
+        return []
+    return [name for name in names if fold(typed) in _runs(name)]
+
+
+def words_of(text: str) -> list[str]:
+    return [word for word in map(fold, re.split(r"[^\w'\u0300-\u036f]+", plain(text))) if word]
+
+
+@lru_cache(maxsize=4096)
+def _runs(name: str) -> frozenset[str]:
+    words = words_of(name)
+    return frozenset("".join(words[start:end]) for end in range(len(words) + 1) for start in range(end))
+
+
+def misspelling_of(typed: str, names: Iterable[str]) -> str | None:
+    """The name that a slip of the thumb has spoilt. A phrase that merely has the name in it is no slip."""
+    names = list(names)
+    alike = [name for name in names if abs(len(fold(name)) - len(fold(typed))) <= 2]
+    return nearest(typed, alike, cutoff=0.7) or find_by_word(typed, names)
 
 
 def nearest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
@@ -83,7 +116,7 @@ def complete(typed: str, names: tuple[str, ...]) -> str | None:
     if not found and " " not in typed:
         found = [name for key, name in folded.items() if _share_a_stem(wanted, key)]
     if len(found) > 1:
-        raise Misspelt(f'"{typed}" could be {listed(found, "or")}.', typed, found[0])
+        raise Mistake(f'"{typed}" could be {listed(found, "or")}.')
     return found[0] if found else None
 
 

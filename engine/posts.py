@@ -1,15 +1,18 @@
 """Parting a post into the player's story and the order lines."""
 
 import re
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from engine import flow
 from engine.brackets import BRACKET, find_brackets
-from engine.footers import is_footer
-from engine.keywords import Keyword
+from engine.footers import Footers
+from engine.keywords import BLOW, Keyword
 from engine.lines import LONGEST_LINE, MOST_ORDERS, Line, LineReader
+from engine.mending import merged
+from engine.names import fold, words_of
+from engine.orders import free_texts
 
 _DEEPEST_ASIDE = 3
 _TALLEST_ASIDE = 8
@@ -38,8 +41,11 @@ class _Piece(NamedTuple):
 class Grammar:
     """The keywords of one rule set, the plainest first, and the traits by which a pool can be told from prose."""
 
-    def __init__(self, keywords: Iterable[Keyword], traits: Iterable[str] = ()) -> None:
+    def __init__(
+        self, keywords: Iterable[Keyword], traits: Iterable[str] = (), footers: Mapping[str, str] | None = None
+    ) -> None:
         self.keywords = tuple(keywords)
+        self.footers = Footers(footers or {})
         self._reader = LineReader(self.keywords, traits)
         stems = self._reader.stems
         self._opens = re.compile(rf"[\W\d_]{{0,8}}+(?:ooc|{stems})", re.IGNORECASE).match
@@ -73,6 +79,37 @@ class Grammar:
                 told += filter(None, (piece.words, *left))
         return _joined(told)
 
+    def mended(self, text: str, orders: str) -> str:
+        """A post with new order lines, each in the place of the one of its kind, or added. Its prose stays."""
+        post, pieces = self._read(text)
+        entries = merged(post.lines, self.split(orders).lines)
+        written = []
+        for piece in pieces:
+            if isinstance(piece, str):
+                written.append(piece)
+                continue
+            here = [each for each in entries if each.place in piece.places]
+            as_it_was = len(here) == len(piece.places) and not any(each.new for each in here)
+            written += [piece.typed] if as_it_was else filter(None, (piece.words, *(x.line.text for x in here)))
+        mended = _joined([*written, "", *(each.line.text for each in entries if each.place is None)])
+        lines, again = [each.line.text for each in entries], self.split(mended)
+        if again.prose == post.prose and [line.text for line in again.lines] == lines:
+            return mended
+        # A new line has run into its neighbour, as if wrapped. Apart from the story, none can.
+        return "\n\n".join([post.prose, *lines]).strip()
+
+    def words_and_targets(self, text: str) -> set[str]:
+        """Each word of a post's orders that may be told with its outcome, folded."""
+        return {word for line in self.split(text).lines for free in free_texts(line) for word in words_of(free)}
+
+    def attacks(self, text: str) -> list[str]:
+        """A post's attacks with their riders, folded. A new post with the same ones has left them as they were."""
+        found, attacking = [], True
+        for line in self.split(text).lines:
+            attacking = attacking if line.keyword.rides else line.keyword.once == BLOW
+            found += [fold(f"{line.keyword.name}: {line.body}")] if attacking else []
+        return found
+
     def _read_afresh(self, text: str) -> tuple[Post, list[str | _Piece]]:
         """Reading stops at one order more than a post may have."""
         pieces: list[str | _Piece] = []
@@ -86,7 +123,7 @@ class Grammar:
             # Most lines of a story have none of these marks, and are let through unread.
             marked = ":" in typed or "(" in typed or "[" in typed or "/" in typed or "+" in typed
             if marked or opens(typed) or "OOC" in typed or "{" in typed or not typed.isascii():
-                if is_footer(typed):
+                if self.footers.is_footer(typed):
                     pieces.append(_Piece(typed, "", range(0)))
                     continue
                 first = len(every) - len(waiting) - 1
@@ -134,7 +171,7 @@ class Grammar:
     def _prose_below(self, waiting: list[str]) -> str:
         """The next line, unless it is blank, quoted, a footer or an order."""
         below = waiting[-1].strip() if waiting else ""
-        if not below or below[0] == ">" or is_footer(below) or self._reader.read(below.strip("([])")):
+        if not below or below[0] == ">" or self.footers.is_footer(below) or self._reader.read(below.strip("([])")):
             return ""
         return below
 

@@ -1,61 +1,45 @@
 """The interface that every rule set implements, and the work that they all share."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from typing import ClassVar
 
-from engine.footers import copies_sheet
+from engine.corrections import read_or_correct
 from engine.hands import Hand
-from engine.keywords import Keyword
+from engine.hints import Hint, spending_of, warnings_of
+from engine.keywords import SPEND, Keyword
 from engine.lines import MOST_ORDERS
 from engine.mistakes import Mistake
+from engine.names import words_of
 from engine.orders import Pool, read_order
 from engine.outcomes import Challenge, Preview, Resolution
+from engine.pools import POOLS
 from engine.posts import Grammar
-from engine.sheets import BLANK, Effect, Sheet, World
+from engine.sheets import Effect, Sheet, World
 from engine.slots import Declaration, Figure, Slot
+from engine.spending import Spending, Stock, read_spending
 from engine.targets import Others, Roster, roster_of
 from engine.telling import in_telling_order
 from engine.terms import Term
+from engine.upkeep import Upkeep
 
 
-class RuleSet(ABC):
+class RuleSet(Upkeep):
     """Pure functions of a world and a slot. What a user got wrong raises `Mistake`."""
 
-    title: ClassVar[str]
     grammar: ClassVar[Grammar]
-
-    # Sheets
-
-    @abstractmethod
-    def enrol(
-        self, name: str, traits: Mapping[str, int], aspects: Mapping[str, int], scene: Sheet = BLANK
-    ) -> list[Effect]:
-        """The effects that write a new sheet."""
-
-    def sort_ratings(self, ratings: Mapping[str, int]) -> tuple[Mapping[str, int], Mapping[str, int]]:
-        """Part a typed list such as `Fire 3, Loyal 2` into traits and aspects."""
-        return ratings, {}
-
-    @abstractmethod
-    def amend(self, name: str, sheet: Sheet, what: str, amount: int) -> Effect:
-        """The effect of the storyteller's `set`."""
-
-    @abstractmethod
-    def balances(self, sheet: Sheet) -> dict[str, int | dict[str, int]]:
-        """The numbers that play changes, for programs to read."""
-
-    @abstractmethod
-    def describe(self, sheet: Sheet) -> dict[str, str]:
-        """The sheet under its headings, for its player to read."""
+    # The storyteller's commands that these rules have, out of those that not all rules do.
+    commands: ClassVar[frozenset[str]] = frozenset()
+    hints: ClassVar[tuple[Hint, ...]] = ()
 
     @abstractmethod
     def example(self, sheet: Sheet) -> str:
         """An order that this character could give."""
 
-    def is_out(self, sheet: Sheet) -> bool:
-        """Whether the character is past giving orders."""
-        return False
+    def check_resist(self, sheet: Sheet, typed: str) -> str:
+        """The pool of a `Stance`, properly spelt."""
+        raise Mistake(f"{self.title} has no passive pools. Hinder the order with: bonus NAME -1 REASON")
 
     # Scenes
 
@@ -74,9 +58,31 @@ class RuleSet(ABC):
     def read_pool(self, keyword: Keyword, terms: Sequence[Term], sheet: Sheet) -> Pool:
         """What the terms of an order mean on this sheet."""
 
+    def read_amount(self, keyword: Keyword, count: int | None, what: str, sheet: Sheet) -> Pool:
+        """What an order such as `Spend: 2 Blood` means on this sheet."""
+        return read_spending(count, what, sheet)
+
+    def stocks(self, hand: Hand) -> dict[str, Stock]:
+        """What a hand's Spend orders can draw on."""
+        return {name: Stock(POOLS, name, now) for name, (now, _) in self.pools(hand.sheet).items()}
+
     @abstractmethod
+    def appraise(self, hand: Hand) -> Preview:
+        """These rules' own part of `preview`. Its cost is empty if there is none."""
+
     def preview(self, hand: Hand) -> Preview:
         """How a hand was read and what it will cost."""
+        own, spending = self.appraise(hand), self._spending(hand)
+        hints = [
+            Hint(spending_of(word), (SPEND.name,), f'To pay it, add a line such as "Spend: 1 {pool}".', in_orders=True)
+            for pool in self.pools(hand.sheet)
+            for word in words_of(pool)[:1]
+        ]
+        warnings = [*own.warnings, *spending.warnings, *warnings_of([*self.hints, *hints], hand, self.grammar)]
+        return Preview(own.readings, warnings, " and ".join(filter(None, [own.cost, *spending.costs()])) or "nothing")
+
+    def _spending(self, hand: Hand) -> Spending:
+        return Spending(hand, self.stocks(hand) if hand.first(SPEND.name) and not self.is_out(hand.sheet) else {})
 
     @abstractmethod
     def play(self, world: World, slot: Slot, hands: dict[str, Hand]) -> Resolution:
@@ -89,7 +95,8 @@ class RuleSet(ABC):
     def awaited(self, world: World, slot: Slot) -> list[str]:
         """Who has yet to post before the slot is ready."""
         posted = {declaration.character for declaration in slot.declarations if not declaration.standing}
-        return [figure.name for figure in slot.cast if figure.awaited and figure.name not in posted]
+        silent = [figure.name for figure in slot.cast if figure.awaited and figure.name not in posted]
+        return [name for name in silent if not self.is_out(world[name])]
 
     def cautions(self, world: World, slot: Slot, character: str) -> list[str]:
         """What a character's player should know of their orders that the sheet alone does not show."""
@@ -105,7 +112,10 @@ class RuleSet(ABC):
         resolution = self.play(world, slot, hands)
         resolution.played = in_telling_order(hands, self.initiative)
         for hand in hands.values():
-            resolution.warn(hand.name, hand.replaced)
+            spending = self._spending(hand)
+            resolution.effects += spending.effects()
+            resolution.notes += spending.notes
+            resolution.warn(hand.name, hand.replaced + spending.warnings)
             resolution.unread |= hand.unread
             resolution.notes += [move.note("passes") for move in hand.all("Pass") if move.order.words]
             resolution.warn(hand.name, [warning for move in hand.with_riders() for warning in move.order.warnings])
@@ -117,7 +127,7 @@ class RuleSet(ABC):
         """A post as it is told. `unread` is a hand's or a resolution's: those lines stay where they were written."""
         names, places = (figure.name, *figure.aliases), {place for id, place in unread if id == post.id}
         return self.grammar.story(
-            post.text, places, lambda line: copies_sheet(line, names, sheet, self.balances(sheet))
+            post.text, places, lambda line: self.grammar.footers.copies_sheet(line, names, sheet, self.balances(sheet))
         )
 
     def hands(self, world: World, slot: Slot) -> dict[str, Hand]:
@@ -141,5 +151,6 @@ class RuleSet(ABC):
         for declaration in sorted(declarations, key=lambda declaration: declaration.position):
             lines = self.grammar.split(declaration.text).lines[:MOST_ORDERS]
             others = Others(roster, figure.name, declaration.unseen)
-            hand.take(declaration, [(line, read_order(line, sheet, others, self.read_pool)) for line in lines])
+            read = partial(read_order, sheet=sheet, others=others, reader=self)
+            hand.take(declaration, [(line, read_or_correct(line, self.grammar, read)) for line in lines])
         return hand

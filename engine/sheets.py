@@ -29,6 +29,20 @@ World = Mapping[str, Sheet]
 BLANK = Sheet()
 
 
+@dataclass(frozen=True)
+class Pasted:
+    """A sheet as someone typed it, before any rule set has made sense of it."""
+
+    ratings: dict[str, int] = field(default_factory=dict)
+    # What is in each pool now, and the most that it holds.
+    pools: dict[str, tuple[int, int]] = field(default_factory=dict)
+    specialities: dict[str, str] = field(default_factory=dict)
+    # The heading that each trait stood under.
+    groups: dict[str, str] = field(default_factory=dict)
+    # Any other lines, such as `Clan: Toreador`.
+    notes: list[str] = field(default_factory=list)
+
+
 class Change(StrEnum):
     ADD = "add"
     SET = "set"

@@ -17,6 +17,18 @@ class Figure:
     hidden: bool = False
     # In the scene, with a player who is not away.
     awaited: bool = True
+    # Its player is here, whether it is an NPC or not.
+    played: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Stance:
+    """The storyteller's word on one character, for one turn."""
+
+    # A pool such as `Wits + Alertness`, which resists without an order.
+    resist: str = ""
+    # Its pools stay whole, however many orders it gives.
+    undivided: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,3 +115,4 @@ class Slot:
     cast: Sequence[Figure]
     declarations: Sequence[Declaration]
     timings: Mapping[str, Timing] = field(default_factory=dict)
+    stances: Mapping[str, Stance] = field(default_factory=dict)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from functools import cached_property
 
 from engine.keywords import Keyword, Target
-from engine.mistakes import Misspelt
-from engine.names import fold, nearest
+from engine.mistakes import Incomplete, Misspelt, Mistake
+from engine.names import fold, listed, nearest, with_words
 from engine.slots import Figure
 
 _BEFORE_POOL = re.compile(r" (?:with|using|w/) ?|[,:] ?", re.IGNORECASE)
@@ -15,56 +15,92 @@ _BEFORE_NAME = re.compile(r"^(?:(?:against|vs\.?|on|at) )?(?:the |@)?", re.IGNOR
 _WITH = re.compile(r" with ", re.IGNORECASE)
 _MOST_GUESSES = 8
 
-# Every name and alias of the cast, folded, and whose it is.
+# Every name and alias of the cast, and whose it is.
 Roster = Mapping[str, str]
 
 
 def roster_of(cast: Iterable[Figure]) -> Roster:
-    return {fold(name): figure.name for figure in cast for name in (*figure.aliases, figure.name)}
+    return {name: figure.name for figure in cast for name in (*figure.aliases, figure.name)}
 
 
-class Others(NamedTuple):
+class Others:
     """The cast as one writer knows it: without their own character, or any that is hidden from them."""
 
-    roster: Roster
-    writer: str
-    unseen: frozenset[str]
+    def __init__(self, roster: Roster, writer: str, unseen: frozenset[str]) -> None:
+        self._roster, self._writer, self._unseen = roster, writer, unseen
+
+    @cached_property
+    def _known(self) -> Roster:
+        return {name: who for name, who in self._roster.items() if who != self._writer and who not in self._unseen}
+
+    @cached_property
+    def _folded(self) -> Roster:
+        return {fold(name): who for name, who in self._known.items()}
+
+    def named(self, typed: str) -> str | None:
+        """By a whole name or alias."""
+        return self._folded.get(fold(typed)) or self._folded.get(fold(_BEFORE_NAME.sub("", typed)))
 
     def find(self, typed: str) -> str | None:
-        name = self.roster.get(fold(typed)) or self.roster.get(fold(_BEFORE_NAME.sub("", typed)))
-        return None if name == self.writer or name in self.unseen else name
+        """By any word that only one of them has."""
+        if whole := self.named(typed):
+            return whole
+        return found[0] if len(found := self._with_words(typed)) == 1 else None
 
-    def nearest(self, typed: str) -> str | None:
-        known = [name for name in self.roster if self.find(name)]
-        meant = nearest(typed, known) or next((name for name in known if typed and fold(typed) in name), None)
-        return self.roster[meant] if meant else None
+    def unknown(self, typed: str) -> Mistake:
+        if len(found := self._with_words(typed)) > 1:
+            return Mistake(f'"{typed}" could be {listed(found, "or")}.')
+        cause = f'There is nobody else here called "{typed}".'
+        meant = nearest(typed, self._known) or next((x for x in self._known if typed and fold(typed) in fold(x)), None)
+        return Misspelt(cause, typed, self._known[meant]) if meant else Incomplete(cause, typed, "NAME")
+
+    def _with_words(self, typed: str) -> list[str]:
+        return sorted({self._known[name] for name in with_words(_BEFORE_NAME.sub("", typed), self._known)})
 
 
 def split_target(keyword: Keyword, head: str, others: Others) -> tuple[str | None, str]:
     """Part `Ogre with Dexterity + Melee` into the target and the pool."""
     if not keyword.aimed:
         return None, head
-    for typed, pool in _guesses(head):
-        if target := others.find(typed):
-            return target, pool
+    for find, by_comma in ((others.named, True), (others.find, keyword.target is Target.MUST)):
+        # `Defend: Fire, exploit Proud` is not aimed at the Fire Drake.
+        for typed, pool in _guesses(head, by_comma):
+            if target := find(typed):
+                return target, pool
     typed, *pool_typed = _WITH.split(head, maxsplit=1)
     if pool_typed:
-        raise Misspelt(f'There is nobody else here called "{typed}".', typed, others.nearest(typed) or "NAME")
+        raise others.unknown(typed)
     if keyword.target is Target.MAY:
         return None, head
     cause = f'{keyword.name} needs a target, then "with", then the pool.'
-    first, _, rest = head.partition(" ")
     if target := others.find(head):
-        raise Misspelt(cause, head, keyword.example.partition(": ")[2].partition(" - ")[0].replace("NAME", target))
-    if others.find(first):
-        raise Misspelt(cause, head, f"{first} with {rest}")
-    raise Misspelt(cause, first, f"NAME with {first}" if "+" in head or (head and not rest) else None)
+        raise Incomplete(cause, head, keyword.example.partition(": ")[2].partition(" - ")[0].replace("NAME", target))
+    words = head.split()
+    for length in range(min(len(words), _MOST_GUESSES), 0, -1):
+        if others.find(name := " ".join(words[:length])):
+            raise Misspelt(cause, name, f"{name} with")
+    raise Incomplete(cause, words[0], f"NAME with {words[0]}") if "+" in head or len(words) == 1 else Mistake(cause)
 
 
-def _guesses(head: str) -> Iterator[tuple[str, str]]:
+def typed_targets(keyword: Keyword, head: str) -> list[str]:
+    """What may be meant for a name, whoever is in the cast."""
+    if not keyword.aimed:
+        return []
+    must = keyword.target is Target.MUST
+    before = [typed for typed, _ in _guesses(head, must) if "+" not in typed][:1]
+    after = [typed for typed, _ in _named_last(head)]
+    return before + after or ([head] if must else [])
+
+
+def _guesses(head: str, by_comma: bool) -> Iterator[tuple[str, str]]:
     """Where the name may end, since a name may itself hold `with` or `of`."""
     for joint in list(_BEFORE_POOL.finditer(head))[:_MOST_GUESSES]:
-        yield head[: joint.start()], head[joint.end() :]
+        if by_comma or joint[0][0] != ",":
+            yield head[: joint.start()], head[joint.end() :]
+    yield from _named_last(head)
+
+
+def _named_last(head: str) -> Iterator[tuple[str, str]]:
     for joint in list(_AFTER_POOL.finditer(head))[:_MOST_GUESSES]:
         name, comma, options = head[joint.end() :].partition(",")
         yield name, head[: joint.start()] + comma + options

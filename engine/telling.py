@@ -1,9 +1,9 @@
 """The order in which a turn's posts are told: by stamp, then by initiative, and no answer before its attack."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from engine.hands import Hand
-from engine.keywords import ANSWER, BLOW
+from engine.keywords import ANSWER, BLOW, Target
 from engine.slots import Declaration
 
 Initiative = Callable[[Hand], tuple[int, ...]]
@@ -16,7 +16,7 @@ def in_telling_order(hands: dict[str, Hand], initiative: Initiative) -> list[int
         return post.moment, initiative(hand), post.id * is_talk, hand.name.casefold(), hand.name, post.position
 
     places = {post.id: (place(hand, post), post) for hand in hands.values() for post in hand.declarations}
-    waiting, attacks = [post for _, post in sorted(places.values(), key=lambda each: each[0])], dict(_answers(hands))
+    waiting, attacks = [post for _, post in sorted(places.values(), key=lambda each: each[0])], _answers(hands)
     told: dict[int, None] = {}
 
     def is_ready(post: Declaration) -> bool:
@@ -30,17 +30,19 @@ def in_telling_order(hands: dict[str, Hand], initiative: Initiative) -> list[int
     return list(told)
 
 
-def _answers(hands: dict[str, Hand]) -> Iterable[tuple[int, list[Declaration]]]:
+def _answers(hands: dict[str, Hand]) -> dict[int, list[Declaration]]:
     """Each post with a defence, and the attacks that it answers. A covert one moves nothing: that would tell of it."""
+    answers: dict[int, list[Declaration]] = {}
     blows: dict[str | None, list[Declaration]] = {}
     for hand in hands.values():
         for move in hand.moves:
             if move.order.keyword.once == BLOW and not (move.declaration.private or hand.figure.hidden):
                 blows.setdefault(move.order.target, []).append(move.declaration)
     for hand in hands.values():
-        for post in (move.declaration for move in hand.moves if move.order.keyword.once == ANSWER):
+        for move in (move for move in hand.moves if move.order.keyword.once == ANSWER):
+            # A defence that must name someone protects them, and not its writer.
+            post, ward = move.declaration, move.order.target if move.order.keyword.target is Target.MUST else hand.name
             # A defence that was both stamped and sent before an attack is a stance, and keeps its place.
-            yield (
-                post.id,
-                [x for x in blows.get(hand.name, ()) if post.standing or post.id > x.id or post.minute >= x.minute],
-            )
+            answered = [x for x in blows.get(ward, ()) if post.standing or post.id > x.id or post.minute >= x.minute]
+            answers.setdefault(post.id, []).extend(x for x in answered if x is not post)
+    return answers

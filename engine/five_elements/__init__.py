@@ -1,91 +1,42 @@
 """PbP RPG/Mechanics: five attributes, aspects bought with action points, and conflicts of attack and answer."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from engine.five_elements.conflicts import MEMORY, Conflict, find_conflicts, recall
 from engine.five_elements.exchange import Exchange
-from engine.five_elements.grammar import ATTRIBUTES, ELEMENTS, GRAMMAR, find_attribute, read_pool
-from engine.five_elements.house import HIGHEST_RATING, HouseRulings
+from engine.five_elements.grammar import ELEMENTS, GRAMMAR, read_pool
+from engine.five_elements.house import HouseRulings
 from engine.five_elements.scores import preview, score_all
+from engine.five_elements.upkeep import ElementsUpkeep, rate_aspect
 from engine.hands import Hand
+from engine.hints import DEFENCE, HEALING, Hint
 from engine.house import House, check_range, overrule
 from engine.keywords import Keyword
-from engine.mistakes import Mistake
-from engine.names import check_name, find, fold, listed, nearest, suggest
 from engine.orders import Pool
 from engine.outcomes import Challenge, Preview, Resolution
 from engine.rules import RuleSet
-from engine.sheets import (
-    ASPECTS,
-    BLANK,
-    CONSEQUENCES,
-    POINTS,
-    SCENE,
-    TRAITS,
-    Change,
-    Effect,
-    Sheet,
-    World,
-    fill,
-    write_numbers,
-)
+from engine.sheets import ASPECTS, POINTS, SCENE, Change, Effect, Sheet, World
 from engine.slots import Slot
 from engine.targets import roster_of
 from engine.terms import Term
 
+# Not `backs down the stairs`.
+_BACKING_DOWN = r"\b(?:backs|(?:I|we|I['’]ll|decides to) back) down(?= ?(?:[-.,;!)…—]|$|and\b|from\b|before\b|\w+ly\b))"
 
-class FiveElements(RuleSet):
+
+class FiveElements(ElementsUpkeep, RuleSet):
     title = "PbP RPG/Mechanics"
     grammar = GRAMMAR
+    commands = frozenset({"scene ap", "scene aspect"})
+    hints = (
+        Hint(DEFENCE, ("Defend", "Back down"), 'To defend, add a line such as "Defend: Fire".'),
+        Hint(_BACKING_DOWN, ("Defend", "Back down", "Attack"), 'To give way, add the line "Back down".'),
+        Hint(HEALING, (), "There is no order for healing: ask the storyteller, who can lower a consequence."),
+    )
 
     def __init__(self, house: House) -> None:
         self.house = overrule(HouseRulings(), house)
-
-    def enrol(
-        self, name: str, traits: Mapping[str, int], aspects: Mapping[str, int], scene: Sheet = BLANK
-    ) -> list[Effect]:
-        ratings = dict.fromkeys(ELEMENTS, 1)
-        for typed, amount in traits.items():
-            if not (attribute := find_attribute(typed)):
-                raise Mistake(
-                    f'"{typed}" is not an attribute.{suggest(typed, ATTRIBUTES)} They are {listed(ELEMENTS)}.'
-                )
-            ratings[attribute] = check_range(attribute, amount, 1, HIGHEST_RATING)
-        own = {_aspect_name(typed): check_range(typed, amount, 1, HIGHEST_RATING) for typed, amount in aspects.items()}
-        ap = scene[POINTS].get("ap", self.house.scene_ap)
-        return fill(name, TRAITS, ratings) + fill(name, ASPECTS, own) + fill(name, POINTS, {"ap": ap})
-
-    def sort_ratings(self, ratings: Mapping[str, int]) -> tuple[Mapping[str, int], Mapping[str, int]]:
-        traits = {name: amount for name, amount in ratings.items() if find_attribute(name)}
-        return traits, {re.sub(r"(?i)^aspects? ", "", name): ratings[name] for name in ratings if name not in traits}
-
-    def amend(self, name: str, sheet: Sheet, what: str, amount: int) -> Effect:
-        if fold(what) in ("ap", "actionpoints"):
-            return Effect(Change.SET, name, POINTS, "ap", check_range("AP", amount))
-        if attribute := find_attribute(re.sub(r"(?i)^trait ", "", what)):
-            return Effect(Change.SET, name, TRAITS, attribute, check_range(attribute, amount, 1, HIGHEST_RATING))
-        if marked := re.fullmatch(r"(?i)(aspect|consequence):? (.+)", what):
-            return _rate(name, sheet, ASPECTS if fold(marked[1]) == "aspect" else CONSEQUENCES, marked[2], amount)
-        for section in (CONSEQUENCES, ASPECTS):
-            if find(what, sheet[section]):
-                return _rate(name, sheet, section, what, amount)
-        if meant := nearest(what, [*ELEMENTS, *sheet[ASPECTS], *sheet[CONSEQUENCES], "wounds"], cutoff=0.75):
-            guess = "These rules have consequences, not wounds." if meant == "wounds" else f"Did you mean {meant}?"
-            raise Mistake(f'{guess} For a new one, put "aspect" or "consequence" before its name.')
-        return _rate(name, sheet, ASPECTS, what, amount)
-
-    def balances(self, sheet: Sheet) -> dict[str, int | dict[str, int]]:
-        return {"ap": sheet.points("ap"), "consequences": dict(sheet[CONSEQUENCES])}
-
-    def describe(self, sheet: Sheet) -> dict[str, str]:
-        return {
-            "Attributes": ", ".join(f"{name} {sheet.trait(name)} ({ELEMENTS[name]})" for name in ELEMENTS),
-            "Aspects": write_numbers(sheet[ASPECTS]) or "none",
-            "AP": f"{sheet.points('ap')}",
-            "Consequences": write_numbers(sheet[CONSEQUENCES]) or "none",
-        }
 
     def example(self, sheet: Sheet) -> str:
         return f"Action: {' + '.join([max(ELEMENTS, key=sheet.trait), *sheet[ASPECTS]][:2])}"
@@ -98,12 +49,12 @@ class FiveElements(RuleSet):
         return [Effect(Change.SET, name, POINTS, "ap", check_range("AP", amount)) for name in (SCENE, *names)]
 
     def scene_aspect(self, scene: Sheet, name: str, amount: int) -> Effect:
-        return _rate(SCENE, scene, ASPECTS, name, amount)
+        return rate_aspect(SCENE, scene, ASPECTS, name, amount)
 
     def read_pool(self, keyword: Keyword, terms: Sequence[Term], sheet: Sheet) -> Pool:
         return read_pool(terms, sheet)
 
-    def preview(self, hand: Hand) -> Preview:
+    def appraise(self, hand: Hand) -> Preview:
         return preview(self.house, hand)
 
     def play(self, world: World, slot: Slot, hands: dict[str, Hand]) -> Resolution:
@@ -153,18 +104,3 @@ class FiveElements(RuleSet):
             if declaration.standing and (hand := hands.get(declaration.character)) and hand.posted
         }
         return find_conflicts(self.house, world, slot, hands, standing)
-
-
-def _aspect_name(typed: str) -> str:
-    if find_attribute(typed):
-        raise Mistake(f'"{typed}" is the name of an attribute, so it cannot be an aspect.')
-    return check_name(typed)
-
-
-def _rate(owner: str, sheet: Sheet, section: str, typed: str, amount: int) -> Effect:
-    """Set an aspect or a consequence; 0 takes it away."""
-    known = find(typed, sheet[section])
-    if not amount and not known:
-        raise Mistake(f'There is no "{typed}" to take away.{suggest(typed, sheet[section])}')
-    check_range(typed, amount, most=HIGHEST_RATING if section == ASPECTS else 99)
-    return Effect(Change.SET if amount else Change.DROP, owner, section, known or _aspect_name(typed), amount)

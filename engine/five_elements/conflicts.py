@@ -75,15 +75,14 @@ class Conflict:
 
     @property
     def waits(self) -> bool:
-        """An action written in ignorance of the attack is no answer to it, unless it passes or attacks back."""
+        """An action written in ignorance of the attack is no answer to it, unless it passes."""
         defender = self.defender
-        if self.answer or not defender.figure.awaited:
+        if self.answer or not (defender.figure.awaited or defender.figure.played):
             return False
         if not defender.posted or not self.open:
             return not defender.posted
         later = any(declaration.id > self.attack.declaration.id for declaration in defender.declarations)
-        fights = any(move.order.target == self.attacker.name for move in defender.all("Attack"))
-        return not (later or fights or defender.first("Pass"))
+        return not (later or defender.first("Pass"))
 
 
 def find_conflicts(

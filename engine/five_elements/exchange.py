@@ -1,5 +1,6 @@
 """One exchange: every score is paid for, then actions and attacks are settled, by their characters' names."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from engine.five_elements.conflicts import MEMORY, Conflict, Ending, recall, remember
@@ -8,9 +9,9 @@ from engine.five_elements.house import DECISIVE_MARGIN, UNNAMED_CONSEQUENCE, Hou
 from engine.five_elements.scores import score_all
 from engine.hands import Hand, Move
 from engine.names import find
-from engine.outcomes import Findings, Outcome, Resolution, Sum, Verdict, compare
+from engine.outcomes import Findings, Note, Outcome, Resolution, Sum, Verdict, compare
 from engine.sheets import CONSEQUENCES, POINTS, SCENE, Change, Effect, World
-from engine.slots import Slot
+from engine.slots import Declaration, Slot
 
 _TAKES = ("bonus", "result")
 
@@ -25,6 +26,8 @@ class Exchange:
         self.consequences = {name: dict(hand.sheet[CONSEQUENCES]) for name, hand in hands.items()}
         self.resolution = Resolution(effects=[Effect(Change.CLEAR, SCENE, MEMORY)])
         self.untold: set[Move] = set()
+        # What came of the attacks that each Defend answered.
+        self.reports: dict[Move, list[str]] = {}
         for conflict in sorted(conflicts, key=lambda conflict: conflict.covert):
             if conflict.answer and conflict.answer not in conflict.defender.moves:
                 self._call_on(conflict.answer, conflict)
@@ -39,12 +42,19 @@ class Exchange:
             conflict.defender.declarations.append(standing.declaration)
 
     def play(self) -> Resolution:
-        settle = {"Action": self._act, "Attack": self._attack, "Defend": self._defend}
+        for hand in self.hands.values():
+            if hand.posted:
+                self.resolution.notes += [move.note("backs down") for move in hand.all("Back down")]
+        # Attacks are settled first, since a Defend tells what came of them.
+        attacks = {move: self._attack(move) for move in self.conflicts}
+        settle: dict[str, Callable[[Move], Outcome]] = {
+            "Action": self._act,
+            "Attack": attacks.__getitem__,
+            "Defend": self._defend,
+        }
         for hand in self.hands.values():
             told = [move for move in hand.all(*settle) if move not in self.untold]
             self.resolution.outcomes += [settle[move.keyword](move) for move in told]
-            if hand.posted:
-                self.resolution.notes += [move.note("backs down") for move in hand.all("Back down")]
         pairs = {(each.attacker.name, each.defender.name) for each in self.conflicts.values() if not each.barred}
         for pair in recall(self.world, self.slot):
             if pair not in pairs and pair[::-1] not in pairs:
@@ -79,6 +89,7 @@ class Exchange:
         found = Findings(Verdict.CANCELLED) if move.ruling.cancels else self.scores[move].findings()
         if move not in self.answers and not move.ruling.cancels:
             found.details.append("It answers no attack, so it costs nothing.")
+        found.story += self.reports.get(move, [])
         return move.outcome("defends", _TAKES, found)
 
     def _attack(self, move: Move) -> Outcome:
@@ -88,9 +99,43 @@ class Exchange:
         else:
             self._advise(conflict)
             found = self._walk_over(conflict) if conflict.yielded else self._fight(conflict)
+            self._report(conflict, found)
             if stakes := move.rider("Stakes"):
                 found.story.insert(0, f"At stake: {stakes}.")
         return move.outcome(f"attacks {conflict.defender.name}", _TAKES, found)
+
+    def _report(self, conflict: Conflict, found: Findings) -> None:
+        """Tell the defender who won, what changed and what may follow, beside their own post if they have one."""
+        if conflict.covert:
+            return
+        defender, answer = conflict.defender, conflict.answer
+        if answer:
+            winner, sequel = self._in_words(conflict, found.verdict, conflict.yielded)
+            if answer.keyword == "Defend":
+                self.reports.setdefault(answer, []).extend([winner, *found.story, sequel])
+            else:
+                self._note(answer.declaration, [winner, *found.story, sequel])
+        # After a secret answer, the list reads just what it would have read after none.
+        if not answer or answer.declaration.private:
+            winner, sequel = self._in_words(conflict, found.verdict, yielded=False)
+            if posts := [post for post in defender.declarations if not post.private]:
+                self._note(posts[-1], [winner, *found.story, sequel])
+            else:
+                found.story.append(sequel)
+
+    def _note(self, post: Declaration, sentences: list[str]) -> None:
+        self.resolution.notes.append(Note(post.character, post.id, " ".join(sentences), post.private))
+
+    def _in_words(self, conflict: Conflict, verdict: Verdict | None, yielded: bool) -> tuple[str, str]:
+        """Who won, and what the defender may do next."""
+        attacker, defender = conflict.attacker.name, conflict.defender.name
+        if verdict is Verdict.FAILURE:
+            return f"{defender} wins against {attacker}.", f"{defender} may counterattack next turn."
+        if verdict is not Verdict.SUCCESS:
+            return f"Neither {attacker} nor {defender} wins.", "Either may attack next turn."
+        terms = ", but only with a Raise" if self.house.must_raise and not yielded else ""
+        may = "cannot" if yielded else "may"
+        return f"{attacker} wins against {defender}.", f"{defender} {may} attack {attacker} next turn{terms}."
 
     def _advise(self, conflict: Conflict) -> None:
         attacker, defender = conflict.attacker.name, conflict.defender.name
@@ -122,13 +167,10 @@ class Exchange:
         if found.verdict is Verdict.SUCCESS:
             self._end(conflict, Ending.LOST)
             self._inflict(defender, conflict.attack, 2 if margin >= DECISIVE_MARGIN else 1, found)
-            if not conflict.covert:
-                found.story.append(f"{defender} may attack {attacker} next turn, but only with a Raise.")
         elif found.verdict is Verdict.FAILURE:
             self._end(conflict, Ending.HELD)
             if -margin >= DECISIVE_MARGIN:
                 self._inflict(attacker, conflict.answer, 1, found)
-            found.story.append(f"{defender} may counterattack next turn.")
         elif found.verdict is Verdict.DRAW:
             found.details.append("A tie spends the AP and changes nothing else (house).")
         self._console(conflict.attack, found)

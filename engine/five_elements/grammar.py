@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from engine.keywords import ANSWER, BLOW, PASS, Keyword, Takes, Target
+from engine.keywords import ANSWER, BLOW, PASS, SPEND, Keyword, Takes, Target
 from engine.mistakes import Misspelt, Mistake
-from engine.names import LONGEST_NAME, complete, find, fold, listed, nearest
+from engine.names import LONGEST_NAME, complete, find, fold, listed, misspelling_of
 from engine.orders import Aspect, Pool
 from engine.posts import Grammar
 from engine.sheets import ASPECTS, Sheet
+from engine.spending import refuse_spending, spending_in
 from engine.terms import Term, split_conjunctions
 
 ELEMENTS = {"Wood": "scholarship", "Air": "presence", "Water": "stealth", "Fire": "fighting", "Earth": "willpower"}
@@ -23,6 +24,7 @@ GRAMMAR = Grammar(
             "Attack: NAME with Fire + ASPECT, exploit THEIRS",
             Target.MUST,
             numbered=True,
+            spellings=("Counterattack",),
             once=BLOW,
         ),
         Keyword("Stakes", Takes.WORDS, "Stakes: he opens the gate", rides=("Attack",), spellings=("Stake",)),
@@ -37,14 +39,17 @@ GRAMMAR = Grammar(
             numbered=True,
             spellings=("Defence", "Defense"),
             once=ANSWER,
+            mistaken=("Dodge", "Parry", "Block", "Resist"),
         ),
         Keyword("Back down", Takes.NOTHING, "Back down", bare=True, may_name=True, once=ANSWER),
         Keyword(
             "Raise", Takes.WORDS, "Raise: this is a duel now", bare=True, spellings=("Raise stakes", "Raise the stakes")
         ),
+        SPEND,
         PASS,
     ],
     ATTRIBUTES,
+    footers=dict.fromkeys(("ap", "action points"), "ap"),
 )
 _EXPLOIT = re.compile(r"(?:^| )exploit(?:s|ing)?\b:? ?", re.IGNORECASE)
 _WHOSE = re.compile(r"^(?:his|her|their|its|the|.+?'s) ", re.IGNORECASE)
@@ -58,7 +63,7 @@ def find_exploited(typed: str, names: tuple[str, ...]) -> str | None:
     """`Proud`, `Wu's Proud` and `his Proud` name the same aspect."""
     try:
         return complete(typed, names) or complete(_WHOSE.sub("", typed), names)
-    except Misspelt:
+    except Mistake:
         return None
 
 
@@ -76,10 +81,11 @@ def read_pool(terms: Sequence[Term], sheet: Sheet) -> Pool:
         elif name:
             aspects.append(Aspect(name))
             warnings += term.doubts(name, sheet[ASPECTS][name])
-        elif aspects and aspects[-1].exploited:
-            aspects.append(_exploited(term.name))
         else:
-            raise _unknown(term, own)
+            refuse_spending(term, sheet)
+            if not (aspects and aspects[-1].exploited):
+                raise _unknown(term, own)
+            aspects.append(_exploited(term.name))
     if len(attributes) != 1:
         raise Mistake(f"An order names exactly one attribute: {listed(ELEMENTS, 'or')}.")
     return Pool((attributes[0],), tuple(dict.fromkeys(aspects)), warnings=tuple(warnings))
@@ -96,9 +102,13 @@ def _exploited(typed: str) -> Aspect:
 def _unknown(term: Term, own: tuple[str, ...]) -> Mistake:
     cause = f'"{term.name}" is not an attribute or one of your aspects. Other aspects need "exploit".'
     first, _, rest = term.text.partition(" ")
+    if meant := misspelling_of(term.name, own):
+        return Misspelt(cause, term.name, meant)
     if rest and find(first, own):
-        return Misspelt(cause, term.text, f"{first} {'+' if find(rest, own) else '-'} {rest}")
-    return Misspelt(cause, term.name, nearest(term.name, own) or f"exploit {term.name}")
+        return Misspelt(cause, term.text, f"{first} {'+' if misspelling_of(rest, own) else '-'} {rest}")
+    # Only what is written as a name can be someone else's aspect.
+    named = term.name[0].isupper() and not spending_in(term)
+    return Misspelt(cause, term.name, f"exploit {term.name}" if named else None)
 
 
 def consequence_in(words: str) -> str:

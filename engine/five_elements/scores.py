@@ -12,6 +12,8 @@ from engine.orders import Aspect
 from engine.outcomes import Findings, Preview, Resolution, Sum
 from engine.sheets import ASPECTS, BLANK, CONSEQUENCES, POINTS, SCENE, Change, Effect, Sheet, World
 
+_AND = re.compile(r" and | ?& ?", re.IGNORECASE)
+
 
 class Boost(NamedTuple):
     """An aspect that was found, and whose it is."""
@@ -99,7 +101,7 @@ class Purse:
             for name, rating in sheet[section].items()
         ]
         names = tuple(boost.name for boost in offered)
-        for piece in [typed] if find_exploited(typed, names) else re.split(r"(?i) and | ?& ?", typed):
+        for piece in [typed] if find_exploited(typed, names) else _AND.split(typed):
             if name := find_exploited(piece, names):
                 yield offered[names.index(name)]
             else:
@@ -147,10 +149,15 @@ def preview(house: HouseRulings, hand: Hand) -> Preview:
             purse.warnings.append('The attack states no stakes. Add a line such as "Stakes: he opens the gate".')
         if move.keyword == "Action" and any(aspect.exploited for aspect in order.pool.aspects):
             purse.warnings.append("An Action has no opponent, so it can exploit only an aspect of the scene.")
-        if order.ap and order.ap != len(order.pool.aspects):
+        if order.ap and order.ap != sum(len(_names_in(aspect)) for aspect in order.pool.aspects):
             purse.warnings.append("AP is not named in these rules: each aspect costs 1 by itself.")
-    cost = f"up to {len(purse.payees)} of {hand.sheet.points('ap')} AP" if purse.payees else "nothing"
+    cost = f"up to {len(purse.payees)} of {hand.sheet.points('ap')} AP" if purse.payees else ""
     return Preview(readings, purse.warnings, cost)
+
+
+def _names_in(aspect: Aspect) -> list[str]:
+    """`exploit Gullible and Fog` may be two aspects, and a receipt must not promise less than will be charged."""
+    return _AND.split(aspect.name) if aspect.exploited else [aspect.name]
 
 
 def _terms(purse: Purse, move: Move) -> Iterator[str]:
@@ -158,6 +165,7 @@ def _terms(purse: Purse, move: Move) -> Iterator[str]:
     for attribute in move.order.pool.traits:
         yield f"{attribute} {sheet.trait(attribute)}"
     for aspect in purse.allowed(move):
-        if not purse.pay():
-            purse.warnings.append(f"{aspect.name} may be dropped: there is no AP left for it.")
+        for name in _names_in(aspect):
+            if not purse.pay():
+                purse.warnings.append(f"{name} may be dropped: there is no AP left for it.")
         yield f"exploit {aspect.name}" if aspect.exploited else f"{aspect.name} {sheet[ASPECTS][aspect.name]}"

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 RESERVE = 5
 AP_PER_WILLPOWER = 5
 OUT = 7
+# A hit of so many wounds on a player's character is put to the storyteller.
+GRAVE_HIT = 4
 LEVELS = ("Unhurt", "Bruised", "Hurt", "Injured", "Wounded", "Mauled", "Crippled", "Incapacitated")
 # The least pool of each aptitude.
 _APTITUDES = {
@@ -24,9 +26,13 @@ class HouseRulings:
     contest_dc: int = 0
     exceptional_margin: int = 5
     wound_penalties: tuple[int, ...] = (0, 1, 1, 2, 2, 5)
+    soak: tuple[str, ...] = ("Stamina", "Armor")
 
-    def assumed_dc(self, keyword: str) -> int:
-        return {"Action": self.action_dc, "Attack": self.attack_dc, "Contest": self.contest_dc}[keyword]
+    def assumed_dc(self, keyword: str, resisted: bool) -> int:
+        """A Contest that nobody resists is as hard as any Action."""
+        if keyword == "Contest" and resisted:
+            return self.contest_dc
+        return self.attack_dc if keyword == "Attack" else self.action_dc
 
     def penalty(self, wounds: int) -> int:
         return self.wound_penalties[min(wounds, OUT - 1) - 1] if wounds else 0

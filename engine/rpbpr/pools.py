@@ -1,5 +1,6 @@
 """One character's pools for a round, and the points that pay for them."""
 
+import re
 from collections.abc import Iterable
 
 from engine.hands import Hand, Move
@@ -11,8 +12,8 @@ from engine.sheets import POINTS, TRAITS, Change, Effect
 class Purse:
     """Sets AP aside for each order, in the order written. Only what is then used is paid."""
 
-    def __init__(self, hand: Hand) -> None:
-        self.hand = hand
+    def __init__(self, hand: Hand, undivided: bool = False) -> None:
+        self.hand, self.undivided = hand, undivided
         self.warnings: list[str] = []
         self.cashed = self._cash()
         self.bonus = hand.sheet.points("bonus_ap") + self.cashed * AP_PER_WILLPOWER
@@ -56,7 +57,9 @@ class Purse:
         working = " + ".join([f"{trait} {dots.get(trait, 0)}" for trait in traits])
         ap, ruling, ways = self.granted[move], move.ruling, self.hand.sharing(move)
         extras = (f" + {ap} AP" if ap else "") + ruling.bonus_in_words
-        if ways > 1:
+        if ways > 1 and self.undivided:
+            working += ", undivided"
+        elif ways > 1:
             size //= ways
             working += f", {'halved' if ways == 2 else f'split {ways} ways'} = {size}"
             if not extras:
@@ -100,16 +103,26 @@ def preview(hand: Hand) -> Preview:
         readings.append((move.declaration.id, move.order.spell(_working(purse, move))))
         if move.keyword == "Attack":
             readings.append((move.declaration.id, f"Damage, if it hits: {purse.damage(move).working}"))
+        purse.warnings += _other_meanings(move)
     if hand.sheet.points("wounds") >= OUT:
         purse.warnings.append(f"{hand.name} is Incapacitated, so these orders will be cancelled.")
     costs = [f"{purse.cashed} Willpower"] if purse.cashed else []
     if ap := sum(purse.granted.values()):
         costs.append(f"{ap} of {hand.sheet.points('ap') + purse.bonus} AP")
-    return Preview(readings, purse.warnings, " and ".join(costs) or "nothing")
+    return Preview(readings, purse.warnings, " and ".join(costs))
 
 
 def _working(purse: Purse, move: Move) -> str:
     pool = move.order.pool
-    if pool.traits:
-        return ", ".join([purse.pool(move).working, *sorted(pool.options)])
-    return f"{pool.amount} Willpower" if move.keyword == "Cash" else ""
+    return ", ".join([purse.pool(move).working, *sorted(pool.options)]) if pool.traits else ""
+
+
+def _other_meanings(move: Move) -> list[str]:
+    """For an order that is easily taken for another."""
+    order = move.order
+    if move.keyword == "Defend" and order.target and not re.search(r"(?i)\b(?:against|vs|versus)\b", order.text):
+        guard = f"Guard: {order.target} with {' + '.join(order.pool.traits)}"
+        return [f'This defends you against {order.target}. To protect {order.target}, write "{guard}".']
+    if move.keyword == "Spend" and order.pool.source == "Willpower":
+        return [f'Spend buys no AP. For bonus AP, write "Cash: {order.pool.amount} Willpower" instead.']
+    return []

@@ -3,20 +3,29 @@
 from datetime import datetime
 
 from engine.hands import Hand, Move
-from engine.names import counted
+from engine.names import counted, find
 from engine.outcomes import Findings, Resolution, Sum, Verdict, compare
-from engine.rpbpr.house import LEVELS, OUT, RESERVE, HouseRulings, aptitude
+from engine.rpbpr.grammar import sheet_spelling
+from engine.rpbpr.house import GRAVE_HIT, LEVELS, OUT, RESERVE, HouseRulings, aptitude
 from engine.rpbpr.pools import Purse
+from engine.rpbpr.resistance import Resistance, resistance_to, usual_resistance
 from engine.rpbpr.work import Work
-from engine.sheets import POINTS, Change, Effect, fill
-from engine.slots import Slot
+from engine.sheets import POINTS, TRAITS, Change, Effect, Sheet, fill, write_numbers
+from engine.slots import Slot, Stance
 
-_DEEDS = {"Action": "", "Contest": "contends with {}", "Attack": "attacks {}", "Defend": "defends"}
+_DEEDS = {
+    "Action": "",
+    "Contest": "contends with {}",
+    "Attack": "attacks {}",
+    "Defend": "defends",
+    "Guard": "guards {}",
+}
 _TAKES = {
     "Action": ("dc", "bonus", "result"),
     "Contest": ("dc", "bonus", "result"),
     "Attack": ("dc", "bonus", "result", "damage", "carry"),
     "Defend": ("bonus", "result"),
+    "Guard": ("bonus", "result"),
 }
 
 
@@ -29,10 +38,12 @@ def initiative(hand: Hand) -> tuple[int, ...]:
 class Round:
     def __init__(self, house: HouseRulings, slot: Slot, hands: dict[str, Hand]) -> None:
         self.house, self.slot, self.hands = house, slot, hands
-        self.purses = {name: Purse(hand) for name, hand in hands.items()}
+        self.purses = {name: Purse(hand, slot.stances.get(name, Stance()).undivided) for name, hand in hands.items()}
         self.wounds = {name: hand.sheet.points("wounds") for name, hand in hands.items()}
         # The orders whose AP is spent.
         self.used: dict[str, list[Move]] = {name: [] for name in hands}
+        # The orders that have met a blow.
+        self.tested: set[Move | None] = set()
         self.resolution = Resolution()
 
     def play(self) -> Resolution:
@@ -86,13 +97,15 @@ class Round:
         purse = self.purses[move.character]
         score = purse.pool(move)
         used.append(move)
-        if move.keyword == "Defend":
+        if move.keyword in ("Defend", "Guard"):
             return Findings(score=score, cost=purse.granted[move])
-        dc, ruled = self._difficulty(move), move.ruling.verdict
+        resistance = resistance_to(move, self.purses, self.wounds, self.slot.stances)
+        self.tested.add(resistance.order if resistance else None)
+        dc, ruled = self._difficulty(move, resistance), move.ruling.verdict
         found = Findings(ruled or compare(score.total, dc.total), score, dc, purse.granted[move])
         margin = score.total - dc.total
         if not ruled:
-            self._advise(move, score.total, margin, found)
+            self._advise(move, score.total, margin, found, resisted=resistance is not None)
         if move.keyword == "Attack" and self._hits(move, found.verdict):
             used += move.riders.values()
             found.cost += sum(purse.granted[rider] for rider in move.riders.values())
@@ -104,8 +117,8 @@ class Round:
             return "Cancelled by the storyteller." if move.ruling.cancels else None
         if self.hands[move.character].sheet.points("wounds") >= OUT:
             return f"{move.character} is out."
-        # A Defend has met the blow that felled its character, so it is paid for.
-        if move.keyword == "Defend":
+        # A Defend has met the blow that felled its character, so it is paid for, as is a Guard that has met any.
+        if move.keyword == "Defend" or (move.keyword == "Guard" and move in self.tested):
             return None
         for name in filter(None, (move.character, move.order.target)):
             if self.hands[name].sheet.points("wounds") >= OUT:
@@ -114,13 +127,12 @@ class Round:
                 return f"{name} fell earlier in the round (house initiative)."
         return None
 
-    def _difficulty(self, move: Move) -> Sum:
+    def _difficulty(self, move: Move, resistance: Resistance | None) -> Sum:
         ruled, wounds = move.ruling.dc, self.wounds[move.character]
-        base = self.house.assumed_dc(move.keyword) if ruled is None else ruled
+        base = self.house.assumed_dc(move.keyword, resistance is not None) if ruled is None else ruled
         terms = [Sum(base, f"base {base} assumed" if ruled is None else f"base {base}")]
-        if resistance := self._resistance(move):
-            pool = self.purses[resistance.character].pool(resistance).total
-            terms.append(Sum(pool, f"{resistance.character}'s {resistance.keyword} {pool}"))
+        if resistance:
+            terms.append(resistance.pool)
         if penalty := self.house.penalty(wounds):
             terms.append(Sum(penalty, f"{LEVELS[wounds]} {penalty} (house)"))
         dc = sum(term.total for term in terms)
@@ -128,25 +140,20 @@ class Round:
             return Sum(dc, f"against DC {dc} ({' + '.join(term.working for term in terms)})")
         return Sum(dc, f"against DC {dc} (assumed)" if ruled is None else f"against DC {dc}")
 
-    def _resistance(self, move: Move) -> Move | None:
-        """A Contest aimed back, else a Defend that names this opponent, else any Defend."""
-        if not move.order.target:
-            return None
-        target = self.hands[move.order.target]
-        answers = target.all("Contest", "Defend") if move.keyword == "Contest" else target.all("Defend")
-        aimed_back = [each for each in answers if each.order.target == move.character]
-        aimed_back.sort(key=lambda each: each.keyword == "Defend")
-        return next((each for each in aimed_back + target.all("Defend") if not each.ruling.cancels), None)
-
-    def _advise(self, move: Move, pool: int, margin: int, found: Findings) -> None:
+    def _advise(self, move: Move, pool: int, margin: int, found: Findings, resisted: bool) -> None:
         """Point out what the storyteller may want to rule on."""
         order = f"{move.character}/{move.number}"
         if move.ruling.dc is None:
             self.resolution.ask(
                 f"{order}, {move.order.words or move.order.title}: pool {pool} ({aptitude(pool)})."
                 " Base DC assumed (house):",
-                f"dc {move.label} {self.house.assumed_dc(move.keyword)}",
+                f"dc {move.label} {self.house.assumed_dc(move.keyword, resisted)}",
             )
+            if move.keyword == "Contest" and not resisted:
+                self.resolution.ask(
+                    f"Nobody resists {order}. Instead of a DC, you can set a pool against it, which alerts nobody:",
+                    f"resist {move.order.target}: {usual_resistance(move)}",
+                )
         if not margin:
             question = f"{order} is a draw, which does nothing. To let it partly work:"
             self.resolution.ask(question, f"result {move.label} partial")
@@ -164,10 +171,12 @@ class Round:
         target = self.hands[attack.order.target or ""]
         if attack.ruling.damage is None:
             pool = self.purses[attack.character].damage(attack, max(0, margin) if attack.ruling.carry else 0)
-            stamina, armor = target.sheet.trait("Stamina"), target.sheet.trait("Armor")
-            dealt = max(0, pool.total - stamina - armor)
-            soak = f"soak {stamina + armor} (Stamina {stamina} + Armor {armor})"
-            found.details.append(f"Damage: {pool.working} against {soak}: {counted(dealt, 'wound')} (house).")
+            soak = self._soak(target.sheet)
+            dealt = max(0, pool.total - soak.total)
+            found.details.append(f"Damage: {pool.working} against {soak.working}: {counted(dealt, 'wound')} (house).")
+            if dealt >= GRAVE_HIT and not target.figure.npc:
+                question = f"{attack.character}/{attack.number} deals {target.name} {dealt} wounds. For more or fewer:"
+                self.resolution.ask(question, f"damage {attack.label} {dealt}")
         else:
             dealt = attack.ruling.damage
             found.details.append(f"Damage: {dealt}, as you ruled.")
@@ -175,3 +184,9 @@ class Round:
         found.story.append(f"{target.name} is {LEVELS[level]}." if dealt else f"{target.name} takes no harm.")
         if dealt:
             self.resolution.effects.append(Effect(Change.ADD, target.name, POINTS, "wounds", dealt, most=OUT))
+
+    def _soak(self, sheet: Sheet) -> Sum:
+        traits = [find(typed, sheet[TRAITS]) or sheet_spelling(typed) for typed in self.house.soak]
+        dots = {trait: sheet.trait(trait) for trait in traits}
+        total = sum(dots.values())
+        return Sum(total, f"soak {total} ({write_numbers(dots, ' + ')})" if dots else "no soak")

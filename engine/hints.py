@@ -1,0 +1,56 @@
+"""Noticing story that says what only an order can do. Each rule set lists what to look for."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from engine.hands import Hand
+from engine.posts import Grammar
+
+_SPEECH = re.compile(r'"[^"\n]*"|“[^“”\n]*”|^>.*', re.MULTILINE)
+_UNREAL = re.compile(
+    r"(?:\b(?:not|never|no|nobody|nor|without|refus\w+|if|unless|until|would|had|once|whether)|n['’]t)\b[^.!?,;]*$",
+    re.IGNORECASE,
+)
+_LOOK_BACK = 40
+_BLOWS = "attack|blow|punch|swing|strike|blade|sword|knife|kick|thrust|stab|lunge|shot|bullet|claw|fist"
+DEFENCE = (
+    rf"\b(?:dodges?|parry|parries|blocks?|ducks?|deflects?|sidesteps?) (?:(?:the|his|her|its|their|any|\w+['’]s) )"
+    rf"(?:next |first )?(?:{_BLOWS})s?\b"
+    r"|\bdefends? (?:(?:my|him|her|it)self|themselves)\b|\bdefends? with\b"
+    r"|\b(?:I|tries to|try to|ready to) (?:defend|dodge|parry)(?= ?(?:[.!,)]|$))"
+)
+HEALING = r"^[-*(\[ ]{0,4}heal(?:ing)?(?::[* ]*| )\d\d?\b(?!/)"
+
+
+class Hint(NamedTuple):
+    pattern: str
+    # The orders which, if there is one, show that the writer has not forgotten.
+    unless: tuple[str, ...]
+    advice: str
+    # Whether it is looked for in the description of an order too.
+    in_orders: bool = False
+
+
+def warnings_of(hints: Iterable[Hint], hand: Hand, grammar: Grammar) -> Iterator[str]:
+    posts = [grammar.split(declaration.text) for declaration in hand.declarations]
+    tried = {line.keyword.name for post in posts for line in post.lines}
+    story = _SPEECH.sub("", "\n".join(post.prose for post in posts))
+    orders = "\n".join(move.order.text for move in hand.with_riders())
+    for hint in hints:
+        if tried.isdisjoint(hint.unless) and (words := _stated(hint, f"{story}\n{orders * hint.in_orders}")):
+            yield f'"{words}" is only story, and changes no number. {hint.advice}'
+
+
+def _stated(hint: Hint, story: str) -> str:
+    """The words that say it, unless they are denied or only supposed."""
+    for found in re.finditer(hint.pattern, story.replace("\r", ""), re.IGNORECASE | re.MULTILINE):
+        if not _UNREAL.search(found.string, max(0, found.start() - _LOOK_BACK), found.start()):
+            return found[0].strip()
+    return ""
+
+
+def spending_of(what: str) -> str:
+    """A pattern for `spends a point of Blood`."""
+    count = r"(?:an?|one|two|three|\d\d?) ?"
+    return rf"\b(?:spend(?:s|ing)?|burn(?:s|ing)?|cash(?:es|ing)?(?: in)?) {count}(?:points? of )?(?:{what})\b"
