@@ -1,0 +1,221 @@
+"""Telling the ratings on one line of a pasted sheet from its headings, facts and prose."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from engine.cells import Cell, Kind, Piece, Value, cut, is_listed
+from engine.names import LONGEST_NAME
+
+# The shapes of an entry, in the letters of `Kind`: `Talents: Brawl (Boxing) 2`, and `2 Brawl (Boxing)`.
+_NAME_FIRST = re.compile(r"(?:(?P<label>n[bv]?):(?=n))?(?P<name>n)b?:?b?v+(?:bv*)?")
+_VALUE_FIRST = re.compile(r"(?:(?P<label>n):)?v:?(?P<name>n)b?")
+_RUNG = re.compile(r"[^+:,|]{0,20}\+\d")
+# The labels of numbers that rate nothing.
+_FACT = re.compile(
+    r"(?:\w+ )?(?:age|aged|born|died|embraced?|height|weight|date|year|phone|number|name)|date of \w+|dob|birth\w*"
+    r"|total|cash|money|dollars|euros|pounds|salary|rent|page|chapter|session|room|apartment|version|player|address"
+    r"|january|february|march|april|may|june|july|august|september|october|november|december",
+    re.IGNORECASE,
+)
+# The labels and headings under which a word and a number, such as `Glock 17`, are only text.
+_STORY = re.compile(
+    r"notes?|history|bio(?:graphy)?|backstory|description|concept|equipment|gear|inventory|possessions|weapons?"
+    r"|clan|haven|home|sire|nature|demeanou?r|chronicle|quote",
+    re.IGNORECASE,
+)
+_PURCHASE = re.compile(
+    r"\b(?:(?:xp|exp|experience|freebies?)(?: points)? (?:spent|log|spends?|history|expenditures?)|purchases?"
+    r"|spent (?:xp|exp|experience)|(?:raised|increased|bought)(?= |$)|^freebies$"
+    r"|\d+ ?(?:xp|exp|freebies?)\b(?![ :=]*\d))",
+    re.IGNORECASE,
+)
+_JOINING = re.compile("of|the|a|an|and|&|or|in|on|at|to|for|from|with|by|since|about|than|until|de|du|la")
+_SPOKEN = re.compile("i|he|she|we|they|you|it|his|her|my|their|is|are|was|were|has|have|had")
+_MOST_WORDS, _MOST_SMALL_WORDS = 5, 2
+_MOST_DOTS = 5
+_MOST_COLUMNS = 100
+
+
+@dataclass(slots=True)
+class Entry:
+    """A trait as one line gives it."""
+
+    name: str
+    values: list[Value]
+    start: int = 0
+    speciality: str = ""
+    label: str = ""
+
+
+@dataclass(slots=True)
+class Row:
+    """A line holds headings, or values with no names, or else entries and what is left unread."""
+
+    headings: list[tuple[str, int]] = field(default_factory=list)
+    values: list[Value] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+
+
+def is_purchase(text: str) -> bool:
+    return bool(_PURCHASE.search(text))
+
+
+def opens_text(heading: str) -> bool:
+    """Whether what follows is a story or a purchase log."""
+    return bool(_STORY.fullmatch(heading)) or is_purchase(heading)
+
+
+def read_row(line: str) -> Row:
+    cells = cut(line)
+    if cells and all(set(cell.shape) == {Kind.VALUE} for cell in cells):
+        return Row(values=[piece.value for cell in cells for piece in cell.pieces])
+    if headings := _headings(line, cells):
+        return Row(headings=headings)
+    if entries := _rung(line, cells):
+        return Row(entries=entries)
+    row = Row()
+    readings = [reading for clause in _clauses(cells) for reading in _read_clause(line, clause)]
+    _spread_labels(readings)
+    for is_read, run in groupby(readings, key=lambda reading: bool(reading[1])):
+        neighbours = list(run)
+        if is_read:
+            row.entries += [entry for _, entries in neighbours for entry in entries]
+        else:
+            row.unread.append(_as_typed(line, neighbours[0][0].start, neighbours[-1][0].end))
+    return row
+
+
+def _spread_labels(readings: list[tuple[Cell, list[Entry]]]) -> None:
+    """A label such as `Talents:` stands over the rest of its line, or up to the next."""
+    label = ""
+    for cell, entries in readings:
+        if not entries and cell.shape.startswith("n:"):
+            label = ""
+        for entry in entries:
+            label = entry.label = entry.label or label
+
+
+def _as_typed(line: str, start: int, end: int) -> str:
+    """A stretch of the line, with the emphasis and full stops that cling to it."""
+    while start and line[start - 1] in "*_`":
+        start -= 1
+    while end < len(line) and line[end] in "*_`.":
+        end += 1
+    return line[start:end].strip()
+
+
+def _headings(line: str, cells: list[Cell]) -> list[tuple[str, int]]:
+    if len(cells) > _MOST_COLUMNS:
+        return []
+    if is_listed(line) and not line.rstrip("*_ ").endswith((":", "-")):
+        return []
+    headings = []
+    for cell in cells:
+        # Stars on both sides of a heading are ornament, and brackets after one tell how many dots it was given.
+        shape = re.fullmatch(r"v(n)v|(nb?):?|(b)", cell.shape)
+        if not shape or cell.after_comma or (shape[1] and not cell.pieces[0].value.drawn):
+            return []
+        first, beyond = shape.span(shape.lastindex or 0)
+        name = cell.pieces[first].words(line)
+        if not _is_name(name) and not opens_text(name):
+            return []
+        headings.append((_title(line, cell.pieces[first:beyond]), cell.start))
+    return [] if line.rstrip().endswith(".") else headings
+
+
+def _title(line: str, pieces: list[Piece]) -> str:
+    name, *aside = (piece.words(line) for piece in pieces)
+    return f"{name} ({aside[0]})" if aside else name
+
+
+def _rung(line: str, cells: list[Cell]) -> list[Entry]:
+    """The skills on one rung of a ladder: `Good (+3): Fight, Shoot`."""
+    if not _RUNG.match(line) or not re.fullmatch(r"n?v:?n(,n)*", ",".join(cell.shape for cell in cells)):
+        return []
+    value = next(piece.value for piece in cells[0].pieces if piece.kind is Kind.VALUE)
+    adjective = cells[0].pieces[0].words(line) if cells[0].shape.startswith(Kind.NAME) else ""
+    entries = [Entry(cell.pieces[-1].words(line), [value], cell.start, label=adjective) for cell in cells]
+    return entries if all(_is_rating(entry) and entry.name[0].isupper() for entry in entries) else []
+
+
+def _clauses(cells: list[Cell]) -> list[list[Cell]]:
+    """The runs of cells that only commas part: each is a list or a sentence."""
+    clauses: list[list[Cell]] = []
+    for cell in cells:
+        if not clauses or not cell.after_comma:
+            clauses.append([])
+        clauses[-1].append(cell)
+    return clauses
+
+
+def _read_clause(line: str, cells: list[Cell]) -> Iterator[tuple[Cell, list[Entry]]]:
+    in_text = False
+    for cell in cells:
+        first = cell.pieces[0].words(line)
+        if cell.shape.startswith("n:"):
+            in_text = opens_text(first) and cell.shape != "n:v"
+        entries = [] if in_text else _entries(line, cell)
+        # After the start of a sentence, what follows a comma is more of the sentence.
+        in_text = in_text or (not entries and cell.shape.startswith(Kind.NAME) and not _is_name(first))
+        yield cell, entries
+
+
+def _entries(line: str, cell: Cell) -> list[Entry]:
+    """The ratings in a cell, or none unless all of it is ratings."""
+    shape = cell.shape
+    if is_purchase(line[cell.start : cell.end]):
+        return []
+    for pattern in (_NAME_FIRST, _VALUE_FIRST):
+        matches = list(pattern.finditer(shape))
+        if sum(len(found[0]) for found in matches) < len(shape):
+            continue
+        entries = [_entry(line, cell, found) for found in matches]
+        # `3 Strength` is a rating, but `3 children` is not.
+        if all(_is_rating(entry) and (pattern is _NAME_FIRST or entry.name[0].isupper()) for entry in entries):
+            return entries
+    return []
+
+
+def _entry(line: str, cell: Cell, found: re.Match[str]) -> Entry:
+    label = cell.pieces[slice(*found.span("label"))]
+    pieces = cell.pieces[found.end("label") + 1 if label else found.start() : found.end()]
+    asides = [piece.words(line) for piece in pieces if piece.kind is Kind.BRACKETS]
+    return Entry(
+        name=cell.pieces[found.start("name")].words(line),
+        values=[piece.value for piece in pieces if piece.kind is Kind.VALUE],
+        start=pieces[0].start,
+        speciality=", ".join(filter(None, asides)),
+        label=_title(line, label) if label else "",
+    )
+
+
+def _is_rating(entry: Entry) -> bool:
+    value, *others = entry.values
+    # A value may be repeated in digits or followed by boxes. Other numbers are a table of something else.
+    if any(other.amount != value.amount and not other.boxes for other in others) or not _is_name(entry.name):
+        return False
+    if entry.label and (not _is_name(entry.label) or _FACT.fullmatch(entry.label) or opens_text(entry.label)):
+        return False
+    return value.drawn or not is_fact(entry.name, value)
+
+
+def is_fact(name: str, value: Value) -> bool:
+    """Whether a number is an age, a date, an address or the like."""
+    # `Generation 3` and `Sleight of Hand 3` are ratings, but `Generation 11` and `Lives at Pier 39` are not.
+    doubtful = name.lower() == "generation" or any(map(_JOINING.fullmatch, name.split()))
+    return bool(_FACT.fullmatch(name)) or (doubtful and value.most is None and value.amount > _MOST_DOTS)
+
+
+def _is_name(text: str) -> bool:
+    """Whether these words could name a trait, and are not the start of a sentence."""
+    words = text.split()
+    if not words or len(text) > LONGEST_NAME or not text[0].isalpha():
+        return False
+    if _JOINING.fullmatch(words[-1]) or any(_SPOKEN.fullmatch(word.lower()) and word != "IT" for word in words):
+        return False
+    capitals = [not word[0].islower() for word in words if not _JOINING.fullmatch(word.lower())]
+    # A name is in Title Case or is very short: `Animal ken`, but not `Marcus owes Tony`.
+    return len(capitals) <= (_MOST_WORDS if all(capitals) else _MOST_SMALL_WORDS)
