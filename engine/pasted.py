@@ -7,21 +7,13 @@ from engine.cells import Value
 from engine.mistakes import Mistake
 from engine.names import fold
 from engine.rows import Entry, Row, is_fact, is_purchase, opens_text, read_row
+from engine.sheets import Pasted
 
 MOST_CHARACTERS, MOST_LINES, MOST_RATINGS = 100_000, 1_000, 300
 _MOST_STARS = 10
 _RULE = re.compile(r"[-–—=_~*#+|:.\s\u2500-\u257f\ufeff]*")
 _STATE = re.compile(r"\b(?:(?P<now>current|temporary|temp)|permanent|perm|maximum|max)\b\.?", re.IGNORECASE)
 _COLUMN_TITLE = re.compile(r"rating|value|dots|level|score|rank", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Pasted:
-    ratings: dict[str, int] = field(default_factory=dict)
-    pools: dict[str, tuple[int, int]] = field(default_factory=dict)
-    specialities: dict[str, str] = field(default_factory=dict)
-    groups: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
 
 
 def read_sheet(text: str) -> Pasted:

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from engine import RuleSet, Sheet
 from engine.gametime import write_stamp
 from mailbot.games import Game, Games
 from mailbot.letters.wording import spell_time
@@ -35,10 +36,14 @@ def _chronicle(chronicle: Chronicle, with_actions: bool) -> dict[str, Any]:
         "deadline": spell_time(scene.due) if scene.due else None,
         "awaited": scenes[0]["awaited"],
         "scenes": scenes,
-        "characters": {each.name: chronicle.rules.balances(chronicle.sheets[each.id]) for each in cast},
+        "characters": {each.name: _character(chronicle.rules, chronicle.sheets[each.id]) for each in cast},
         "actions": _actions(chronicle) if with_actions else [],
         "drafts": [_draft(proposal) for turn in turns if (proposal := drafting.shown(chronicle, turn))],
     }
+
+
+def _character(rules: RuleSet, sheet: Sheet) -> dict[str, Any]:
+    return {**rules.balances(sheet), "traits": rules.traits(sheet), "pools": rules.pools(sheet)}
 
 
 def _scene(chronicle: Chronicle, scene: Scene) -> dict[str, Any]:

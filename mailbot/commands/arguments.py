@@ -34,8 +34,9 @@ class Heading(NamedTuple):
 def read_arguments(typed: Mapping[str, str | None], clock: datetime) -> dict[str, object]:
     """By the name of each group of the command's form."""
     readers: dict[str, Callable[[str], object]] = {
-        **dict.fromkeys(("number", "difficulty", "threshold", "dc"), int),
+        **dict.fromkeys(("number", "difficulty", "threshold", "dc", "most"), int),
         **dict.fromkeys(("span", "usual", "rushed"), read_duration),
+        "by": lambda text: int(text.replace(" ", "")),
         "length": read_turn,
         "ratings": read_ratings,
         "verdict": _read_verdict,

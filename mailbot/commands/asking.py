@@ -1,9 +1,11 @@
 """What a player asks of the storytellers."""
 
-from engine import check_name
+from engine import apply, check_name
+from engine.pasted import read_sheet
 from engine.sheets import write_numbers
 from mailbot.commands.call import Call
 from mailbot.commands.command import Said
+from mailbot.letters import pages
 from mailbot.letters.wording import word
 from mailbot.play import requests, visibility
 from mailbot.play.actions import RequestKind
@@ -28,13 +30,29 @@ def request(call: Call, text: str) -> Said:
 
 
 def request_npc(call: Call, newcomer: str, ratings: dict[str, int]) -> Said:
-    chronicle, name = call.chronicle, check_name(newcomer)
-    # A clash with a hidden NPC is for the storyteller to find: to say so here would betray it.
-    if among(name, visibility.known(chronicle.cast.characters.values(), call.person)):
-        raise Refusal("in_the_cast_already", name=name)
+    chronicle, name = call.chronicle, _unknown(call, newcomer)
     chronicle.rules.enrol(name, *chronicle.rules.sort_ratings(ratings))
     requests.open_request(chronicle, call.person, RequestKind.NPC, write_numbers(ratings), npc=name)
     yield say("requested")
+
+
+def request_sheet(call: Call, text: str, name: str = "", newcomer: str = "") -> Said:
+    """For a character of their own, or for a new NPC."""
+    chronicle, own = call.chronicle, call.character(name) if name else None
+    name, sheet = (own.name, chronicle.sheets[own.id]) if own else (_unknown(call, newcomer), None)
+    if not text:
+        raise Refusal("no_sheet_below")
+    read = apply({name: sheet} if sheet else {}, chronicle.rules.paste(name, sheet, read_sheet(text)))[name]
+    call.answer.cards.append(pages.sheet_card(chronicle.rules, name, read))
+    requests.open_request(chronicle, call.person, RequestKind.SHEET, text, npc=name)
+    yield say("requested")
+
+
+def _unknown(call: Call, newcomer: str) -> str:
+    # A clash with a hidden NPC is for the storyteller to find: to say so here would betray it.
+    if among(name := check_name(newcomer), visibility.known(call.chronicle.cast.characters.values(), call.person)):
+        raise Refusal("in_the_cast_already", name=name)
+    return name
 
 
 def _said(text: str) -> str:

@@ -11,7 +11,7 @@ from mailbot.letters.answers import Answer
 from mailbot.letters.slips import Context, TurnRef
 from mailbot.play import retcons
 from mailbot.play.actions import Action, ActionState
-from mailbot.play.cast import Character, CharacterId, Person, among, named
+from mailbot.play.cast import Character, CharacterId, Person, among, meant, named, with_word
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.doubts import Doubt
 from mailbot.play.phrases import Refusal, say
@@ -20,6 +20,8 @@ from mailbot.play.resolving import propose
 from mailbot.play.scene import UNTITLED, Scene
 from mailbot.play.story import StoryPage
 from mailbot.play.turn import Turn
+
+EVERYONE = ("all", "everyone", "everybody")
 
 
 @dataclass(frozen=True)
@@ -213,7 +215,11 @@ class Call:
 
     def actor(self, typed: str | None) -> Character:
         """Someone in the turn in focus."""
-        others = [each for each in self.cast if typed and not among(typed, self.turn_cast)]
+        others = [
+            each
+            for each in self.cast
+            if typed and not among(typed, self.turn_cast) and all(each.id != x.id for x in self.turn_cast)
+        ]
         character, turn = self.character(typed, [*self.turn_cast, *others]), self.live_turn
         if turn and turn.retcon:
             if character not in self.turn_cast:
@@ -222,18 +228,22 @@ class Call:
             raise Refusal("is_in_another_scene", name=character.name, title=scene.name)
         return character
 
-    def characters(self, typed: str) -> list[Character]:
-        """Read `Oda, Pim and Salt and Iron`."""
-        cast, names = self.cast, list[str]()
+    def characters(self, typed: str, cast: list[Character] | None = None) -> list[Character]:
+        """Read `Oda, Pim and Salt and Iron`, or `all` for the players' characters."""
+        cast, names = cast or self.cast, list[str]()
+        if fold(typed) in EVERYONE and not among(typed, cast):
+            return [each for each in cast if not each.npc]
         for piece in filter(None, map(str.strip, typed.rstrip(".").split(","))):
-            names += [piece] if among(piece, cast) else filter(None, re.split(r"(?i)(?:^| )(?:and|&) ", piece))
-        return [named(name, cast, self.person) for name in names]
+            names += [piece] if meant(piece, cast) else filter(None, re.split(r"(?i)(?:^| )(?:and|&) ", piece))
+        return list({each.id: each for each in (named(name, cast, self.person) for name in names)}.values())
 
 
-def live_turn(chronicle: Chronicle, scene: Scene | None, meant: TurnRef | None) -> Turn | None:
-    if meant and meant.id is not None:
-        return chronicle.turn(meant.id)
-    return scene.turn if scene and (meant is None or scene.clock <= meant.start < scene.bound_of(scene.clock)) else None
+def live_turn(chronicle: Chronicle, scene: Scene | None, wanted: TurnRef | None) -> Turn | None:
+    if wanted and wanted.id is not None:
+        return chronicle.turn(wanted.id)
+    return (
+        scene.turn if scene and (wanted is None or scene.clock <= wanted.start < scene.bound_of(scene.clock)) else None
+    )
 
 
 def turn_of_letter(chronicle: Chronicle, person: Person, context: Context) -> Turn | None:
@@ -244,7 +254,17 @@ def split_name(typed: str, cast: list[Character]) -> tuple[str, str]:
     """Part `Guard 2 wounds` into the longest name that it begins with, `/2` and all, and the rest."""
     for gap in reversed(list(re.finditer(r" |$", re.split(r" [-+]", typed[: 2 * LONGEST_NAME])[0]))):
         name = typed[: gap.start()]
-        if among(re.sub(r"(?:/\d+|'s)$", "", name), cast):
+        if with_word(re.sub(r"(?:/\d+|'s)$", "", name), cast):
             return name.removesuffix("'s"), typed[gap.end() :].lstrip()
     name, _, rest = typed.partition(" ")
+    return name, rest
+
+
+def split_names(typed: str, cast: list[Character]) -> tuple[str, str]:
+    """Part `Oda, Pim and Guard 2 wounds` into the names and the rest."""
+    name, rest = split_name(typed, cast)
+    for joint in re.finditer(r", ?(?:and )?| (?:and|&) ", typed[: 20 * LONGEST_NAME]):
+        last, after = split_name(typed[joint.end() :], cast)
+        if with_word(last, cast) and len(after) < len(rest):
+            name, rest = typed[: joint.end()] + last, after
     return name, rest

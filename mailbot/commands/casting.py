@@ -1,54 +1,72 @@
 """The storytellers' commands for the cast and its sheets."""
 
-from engine.sheets import Change
-from mailbot.commands.call import Call, split_name
+import re
+from collections.abc import Callable
+from itertools import count, islice
+
+from engine import Effect, Sheet
+from engine.pasted import read_sheet
+from mailbot.commands.call import Call
 from mailbot.commands.command import Said
 from mailbot.config.values import address as read_address
 from mailbot.letters import pages
 from mailbot.play import casting
-from mailbot.play.cast import Character
+from mailbot.play.cast import Character, among
 from mailbot.play.events import Notice
 from mailbot.play.phrases import Refusal, say
 from mailbot.play.scene import Scene
-from mailbot.play.slots import Lineup
 from mailbot.reading import is_list_made
 from mailbot.trust import holding
 
-
-def set_sheet(call: Call, name_and_rest: str, number: int) -> Said:
-    chronicle = call.chronicle
-    typed, what = split_name(name_and_rest, call.cast)
-    character = call.character(typed)
-    if not what:
-        raise Refusal("set_what", name=character.name, number=number)
-    sheet = chronicle.sheets[character.id]
-    effect = chronicle.rules.amend(character.name, sheet, what.rstrip(":"), number)
-    chronicle.ledger.enter("set", Lineup([character], chronicle.scene_of(character).surroundings).for_ledger([effect]))
-    if effect.change is Change.DROP:
-        yield say("rating_dropped", name=character.name, what=effect.name)
-    elif (was := sheet[effect.section].get(effect.name)) is None:
-        yield say("rating_added", name=character.name, what=effect.name, number=effect.amount, section=effect.section)
-    else:
-        yield say("rating_set", name=character.name, what=effect.name, number=effect.amount, was=was)
-    if call.focus and call.focus.retcon:
-        yield say("not_part_of_the_retcon")
+MOST_ALIKE = 50
+_SEVERAL = re.compile(r"(?i)(.+?) [x×*] ?(\d{1,4})")
+# Makes a new sheet, given its character's name and the scene's sheet.
+Writer = Callable[[str, Sheet], list[Effect]]
 
 
 def add(call: Call, newcomer: str, address: str | None, ratings: dict[str, int]) -> Said:
+    return _add(call, newcomer, address, from_ratings(call, ratings))
+
+
+def add_pasted(call: Call, newcomer: str, address: str | None, text: str) -> Said:
+    return _add(call, newcomer, address, from_paste(call, text))
+
+
+def from_ratings(call: Call, ratings: dict[str, int]) -> Writer:
+    rules = call.chronicle.rules
+    return lambda name, scene: rules.enrol(name, *rules.sort_ratings(ratings), scene)
+
+
+def from_paste(call: Call, text: str) -> Writer:
+    pasted = read_sheet(text)
+    return lambda name, scene: call.chronicle.rules.paste(name, None, pasted, scene)
+
+
+def _add(call: Call, newcomer: str, address: str | None, write: Writer) -> Said:
     chronicle, player = call.chronicle, address and _personal(call, address)
-    character = enrol(call, call.scene, newcomer, ratings)
-    call.answer.cards.append(pages.sheet_card(chronicle.rules, character.name, chronicle.sheets[character.id]))
+    first, *alike = (enrol(call, call.scene, name, write) for name in _numbered(call, newcomer, bool(player)))
+    call.answer.cards.append(pages.sheet_card(chronicle.rules, first.name, chronicle.sheets[first.id]))
     if player:
-        character.npc = False
-        casting.hand_over(chronicle, character, chronicle.cast.seat(player))
-        yield say("player_added", name=character.name, address=player)
+        first.npc = False
+        casting.hand_over(chronicle, first, chronicle.cast.seat(player))
+        yield say("player_added", name=first.name, address=player)
     else:
-        yield say("npc_added", name=character.name)
+        yield say("npcs_added", names=[x.name for x in (first, *alike)]) if alike else say("npc_added", name=first.name)
 
 
-def enrol(call: Call, scene: Scene, name: str, ratings: dict[str, int]) -> Character:
+def _numbered(call: Call, typed: str, for_a_player: bool) -> list[str]:
+    """`Ghoul x3` is the first three of Ghoul 1, Ghoul 2 and so on that are not taken."""
+    if for_a_player or not (several := _SEVERAL.fullmatch(typed)):
+        return [typed]
+    if not 1 <= int(several[2]) <= MOST_ALIKE:
+        raise Refusal("too_many_alike", most=MOST_ALIKE)
+    names, living = (f"{several[1]} {number}" for number in count(1)), call.cast
+    return list(islice((name for name in names if not among(name, living)), int(several[2])))
+
+
+def enrol(call: Call, scene: Scene, name: str, write: Writer) -> Character:
     """One who is added during a retcon was there at the time."""
-    character = casting.add(call.chronicle, scene, name, *call.chronicle.rules.sort_ratings(ratings))
+    character = casting.add(call.chronicle, scene, name, write)
     call.added.append(character.id)
     if (turn := call.live_turn) and turn.retcon and character in call.turn_cast:
         turn.bring_in(character)
@@ -56,9 +74,25 @@ def enrol(call: Call, scene: Scene, name: str, ratings: dict[str, int]) -> Chara
 
 
 def remove(call: Call, name: str) -> Said:
+    for character in (leaving := call.characters(name)):
+        casting.remove(call.chronicle, character)
+    yield from (say("removed", name=each.name) for each in leaving)
+
+
+def alias(call: Call, name: str, other: str) -> Said:
     character = call.character(name)
-    casting.remove(call.chronicle, character)
-    yield say("removed", name=character.name)
+    others = [casting.check_unused(call.chronicle, each, but=character) for each in other.split(",")]
+    character.aliases = tuple(dict.fromkeys([*character.aliases, *(x for x in others if x != character.name)]))
+    yield say("aliases_are", name=character.name, aliases=character.aliases)
+
+
+def rename(call: Call, name: str, other: str) -> Said:
+    character = call.character(name)
+    old, character.name = character.name, casting.check_unused(call.chronicle, other, but=character)
+    character.aliases = tuple(each for each in dict.fromkeys([*character.aliases, old]) if each != character.name)
+    if (player := call.chronicle.cast.player_of(character)) and player != call.person:
+        call.chronicle.emit(Notice((player,), say("renamed_subject"), say("renamed", old=old, name=character.name)))
+    yield say("renamed", old=old, name=character.name)
 
 
 def give(call: Call, name: str, address: str) -> Said:
@@ -75,17 +109,17 @@ def give(call: Call, name: str, address: str) -> Said:
 
 
 def hide(call: Call, name: str) -> Said:
-    character = call.character(name)
-    if not character.npc:
-        raise Refusal("only_npcs_hide", name=character.name)
-    _set_hidden(call, character, True)
-    yield say("hidden", name=character.name)
+    for character in call.characters(name):
+        if not character.npc:
+            raise Refusal("only_npcs_hide", name=character.name)
+        _set_hidden(call, character, True)
+        yield say("hidden", name=character.name)
 
 
 def show(call: Call, name: str) -> Said:
-    character = call.character(name)
-    _set_hidden(call, character, False)
-    yield say("shown", name=character.name)
+    for character in call.characters(name):
+        _set_hidden(call, character, False)
+        yield say("shown", name=character.name)
 
 
 def _set_hidden(call: Call, character: Character, hidden: bool) -> None:

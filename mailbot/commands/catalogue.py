@@ -18,6 +18,7 @@ from mailbot.commands import (
     rulings,
     secrets,
     signatures,
+    upkeep,
 )
 from mailbot.commands.call import Call
 from mailbot.commands.command import Command, Said, Trait, Who
@@ -28,6 +29,7 @@ ANYONE, PLAYERS, TELLERS = Who.ANYONE, Who.PLAYERS, Who.STORYTELLERS
 READS, REPLIES, PROTECTS, RULING, MOVES = Trait.READS, Trait.REPLIES, Trait.PROTECTS, Trait.RULING, Trait.MOVES
 PARAGRAPH, PROSE, STORY, ORDERS = Trait.PARAGRAPH, Trait.PROSE, Trait.STORY, Trait.ORDERS
 LOOSE, JARGON, VERBATIM, PICTURES = Trait.LOOSE, Trait.JARGON, Trait.VERBATIM, Trait.PICTURES
+SHEET, SOME_RULES = Trait.SHEET | PARAGRAPH, Trait.SOME_RULES
 FOR_TURN = Trait.FOR_TURN | RULING
 
 
@@ -39,6 +41,8 @@ def _name(group: str = "name") -> str:
 _NAME, _ORDER, _PLACE = _name(), _name("order"), _name("place")
 _NUMBER = r"(?::? ?= ?|:? (?:to )?)(?P<number>\d{1,6})"
 _TEXT, _RATINGS = r" ?: ?(?P<text>.*)", r" ?: ?(?P<ratings>.*)"
+_BELOW, _ITEM = r" ?:(?P<text>)", r" ?: ?(?P<item>.+)"
+_WHOSE_WHAT = r"(?P<name_and_rest>\S+ .{1,1300}?)"
 _ADDRESS = r"(?P<address>[^\s:]+@\S+?)"
 _SPAN = r"\d[\w. ]{0,40}?"
 _OF_SCENE = r"(?: (?:-|in) (?P<of_scene>\D.*))?"
@@ -47,13 +51,34 @@ _STAMP = r"(?P<stamp>\d[^\n]{0,60}?)"
 
 def show_help(call: Call, topic: str | None) -> Said:
     chronicle, mail, person = call.chronicle, call.game.mail, call.person
-    verb = find(topic or "", [command.verb for command in COMMANDS if command.is_for(person)])
+    usable = [command for command in COMMANDS if command.is_for(person) and command.is_in(chronicle.rules)]
+    verb, wanted = find(topic or "", [command.verb for command in usable]), find(topic or "", CHAPTERS)
+    if not (verb or wanted):
+        usages = {command.name: command.usage for command in usable}
+        call.answer.cards.append(status.help_card("now", [usages[name] for name in _needed_now(call)]))
     for chapter, commands in CHAPTERS.items():
-        if usages := [each.usage for each in commands if each.is_for(person) and verb in (None, each.verb)]:
-            call.answer.cards.append(status.help_card(chapter, usages))
+        chosen = [
+            x.usage for x in commands if x in usable and (x.verb == verb or chapter == wanted or not (verb or wanted))
+        ]
+        call.answer.cards += [status.help_card(chapter, chosen)] * bool(chosen)
     call.answer.cards.append(status.how_to_post(chronicle, mail, person))
     call.answer.buttons += subjects.action_buttons(chronicle, mail, chronicle.cast.played_by(person))
     yield say("help")
+
+
+def _needed_now(call: Call) -> tuple[str, ...]:
+    if not call.person.storyteller:
+        return (
+            "status",
+            "sheet",
+            "recap",
+            "ask",
+            "withdraw",
+            "back" if call.person.away_until > call.game.now else "away",
+        )
+    if any(turn.draft for turn in call.chronicle.turns()):
+        return "approve", "narration", "dc", "as", "tell", "approve anyway"
+    return "announce", "status", "draft", "add", "scene", "tell"
 
 
 # fmt: off
@@ -86,6 +111,7 @@ CHAPTERS = {
                 rf"withdraw(?::? {_NAME})??(?: (?:at )?(?P<when>\d+[-/.:]\d[^\n]{{0,40}}?))?"
                 r"(?: (?P<which>secret|public))?",
                 ANYONE, playing.withdraw, PROTECTS | RULING),
+        Command("end sheet", r"end (?:of )?sheet", ANYONE, confirming.end_sheet, REPLIES),
         Command("keep both", r"keep both", ANYONE, playing.keep_both, REPLIES | PROTECTS),
         Command("standing [NAME]: ORDER", rf"standing(?: orders?)?(?: (?:for )?{_NAME})?{_TEXT}", ANYONE,
                 playing.standing, RULING | PARAGRAPH | ORDERS),
@@ -95,6 +121,8 @@ CHAPTERS = {
         Command("loud", r"loud", ANYONE, playing.loud),
         Command("ask TEXT", r"ask(?: ?: ?| |$)(?P<text>.*)", ANYONE, asking.ask, PROSE | LOOSE),
         Command("request TEXT", r"request(?: ?: ?| |$)(?P<text>.*)", ANYONE, asking.request, PROSE | LOOSE),
+        Command("add NAME: (a sheet below)", rf"add {_name('newcomer')}{_BELOW}", PLAYERS, asking.request_sheet, SHEET),
+        Command("set NAME: (your sheet below)", rf"set {_NAME}{_BELOW}", PLAYERS, asking.request_sheet, SHEET),
         Command("add NAME: Trait 3, ...", rf"add {_name('newcomer')}{_RATINGS}", PLAYERS, asking.request_npc,
                 PARAGRAPH),
     ),
@@ -114,26 +142,43 @@ CHAPTERS = {
     "ruling": (
         Command("dc NAME difficulty 7 threshold 2",
                 rf"dc:? {_ORDER} diff(?:iculty)? (?P<difficulty>\d{{1,6}})(?:,? threshold (?P<threshold>\d{{1,6}}))?",
-                TELLERS, rulings.convert_dc, FOR_TURN | JARGON),
+                TELLERS, rulings.convert_dc, FOR_TURN | JARGON | SOME_RULES),
         Command("dc NAME 7", rf"dc:? {_ORDER}{_NUMBER}", TELLERS, rulings.dc, FOR_TURN | JARGON),
         Command("bonus NAME -1 REASON", r"bonus:? (?P<name_and_rest>.{1,130}? ?[-+]?\d.*)", TELLERS, rulings.bonus,
                 FOR_TURN),
         Command("result NAME success", rf"result:? {_ORDER}:? (?P<verdict>partial success|[a-z]+)", TELLERS,
                 rulings.result, FOR_TURN),
-        Command("damage NAME 3", rf"damage {_ORDER}{_NUMBER}", TELLERS, rulings.damage, FOR_TURN),
-        Command("carry NAME", rf"carry:? {_NAME}", TELLERS, rulings.carry, FOR_TURN),
+        Command("damage NAME 3", rf"damage {_ORDER}{_NUMBER}", TELLERS, rulings.damage, FOR_TURN | SOME_RULES),
+        Command("carry NAME", rf"carry:? {_NAME}", TELLERS, rulings.carry, FOR_TURN | SOME_RULES),
         Command("task NAME 4h [rush 1h dc 7]",
                 rf"task {_NAME} (?P<usual>\d[\d.]* ?[a-z][\w. ]{{0,40}}?)"
                 rf"(?:,? rush (?P<rushed>{_SPAN}),? dc ?(?P<dc>\d{{1,3}}))?",
-                TELLERS, rulings.task, FOR_TURN),
+                TELLERS, rulings.task, FOR_TURN | SOME_RULES),
         Command("as NAME: ORDER", rf"as {_name('actor')}{_TEXT}", TELLERS, playing.act_as,
                 FOR_TURN | PARAGRAPH | ORDERS),
-        Command("set NAME wounds 2", rf"set:? (?P<name_and_rest>\S+ .{{1,130}}?){_NUMBER}", TELLERS, casting.set_sheet,
+        Command("resist NAME: Trait + Trait", rf"resist {_NAME}{_ITEM}", TELLERS, rulings.resist,
+                FOR_TURN | SOME_RULES),
+        Command("undivided NAME", rf"undivided:? {_NAME}", TELLERS, rulings.undivided, FOR_TURN | SOME_RULES),
+    ),
+    "sheets": (
+        Command("set NAME: (a sheet below)", rf"set {_NAME}{_BELOW}", TELLERS, upkeep.paste, RULING | SHEET),
+        Command("set NAME XP +3", rf"set:? {_WHOSE_WHAT}:? ?(?P<by>(?:\+|(?<= )-) ?\d{{1,6}})", TELLERS, upkeep.adjust,
                 RULING),
+        Command("set NAME Blood 7/10", rf"set:? {_WHOSE_WHAT}{_NUMBER} ?/ ?(?P<most>\d{{1,6}})", TELLERS,
+                upkeep.set_pool, RULING),
+        Command("set NAME wounds 2", rf"set:? {_WHOSE_WHAT}{_NUMBER}", TELLERS, upkeep.set_sheet, RULING),
+        Command("rest NAME", rf"rest:? {_NAME}", TELLERS, upkeep.rest, RULING | SOME_RULES),
+        Command("heal NAME 2", rf"heal:? {_NAME}{_NUMBER}", TELLERS, upkeep.heal, RULING | SOME_RULES),
+        Command("gear NAME: tire iron, Strength + 2", rf"gear {_NAME}{_ITEM}", TELLERS, upkeep.gear,
+                RULING | SOME_RULES),
     ),
     "cast": (
+        Command("add NAME [for ADDRESS]: (a sheet below)", rf"add {_name('newcomer')}(?: for {_ADDRESS})?{_BELOW}",
+                TELLERS, casting.add_pasted, RULING | SHEET),
         Command("add NAME [for ADDRESS]: Trait 3, ...", rf"add {_name('newcomer')}(?: for {_ADDRESS})?{_RATINGS}",
                 TELLERS, casting.add, RULING | PARAGRAPH),
+        Command("alias NAME: OTHER", rf"alias {_NAME} ?: ?(?P<other>.+)", TELLERS, casting.alias),
+        Command("rename NAME to NEW", rf"rename {_NAME} (?:to|as) (?P<other>[^:]+)", TELLERS, casting.rename),
         Command("remove NAME", rf"remove:? {_NAME}", TELLERS, casting.remove),
         Command("give NAME to ADDRESS", rf"give {_NAME} to (?P<address>\S+@\S+|me)", TELLERS, casting.give),
         Command("hide NAME", rf"hide:? {_NAME}", TELLERS, casting.hide, RULING),
@@ -142,8 +187,8 @@ CHAPTERS = {
     ),
     "pace": (
         Command("scene aspect NAME 2", rf"scene aspect:? (?P<aspect>[^:]{{1,130}}?){_NUMBER}", TELLERS,
-                pacing.scene_aspect, RULING),
-        Command("scene ap 3", rf"scene ap{_NUMBER}", TELLERS, pacing.scene_ap, RULING),
+                pacing.scene_aspect, RULING | SOME_RULES),
+        Command("scene ap 3", rf"scene ap{_NUMBER}", TELLERS, pacing.scene_ap, RULING | SOME_RULES),
         Command("scene TITLE [at STAMP][: NAME, NAME]", r"scene:? (?!(?:ap|aspect)\b)(?P<heading>.+)", TELLERS,
                 pacing.scene, MOVES | LOOSE),
         Command("split TITLE: NAME, NAME", r"split:? (?P<title>[^:]{1,200}?) ?: ?(?P<names>.*)", TELLERS, pacing.split,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, Flag, auto
 from functools import cached_property
 
+from engine import RuleSet
 from mailbot.play.cast import Person
 from mailbot.play.phrases import Phrase
 
@@ -45,6 +46,10 @@ class Trait(Flag):
     TEXT = PARAGRAPH | PROSE | STORY
     # Its text is an action, which may hold order lines and will be read on the list.
     ORDERS = auto()
+    # Its text is a pasted sheet.
+    SHEET = auto()
+    # Not every rule set has it.
+    SOME_RULES = auto()
     # Its text may be anything at all, a sign-off too.
     VERBATIM = auto()
     # The mail's pictures may go with its text.
@@ -76,6 +81,12 @@ class Command:
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         return re.compile(self.form, re.IGNORECASE)
+
+    def is_in(self, rules: RuleSet) -> bool:
+        return (
+            Trait.SOME_RULES not in self.traits
+            or f"{self.name}{' difficulty' * ('difficulty' in self.usage)}" in rules.commands
+        )
 
     def is_for(self, person: Person) -> bool:
         return self.who is Who.ANYONE or (self.who is Who.STORYTELLERS) == person.storyteller

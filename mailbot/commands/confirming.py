@@ -174,6 +174,10 @@ def _accept_action(call: Call, post: HeldPost, choice: str | None) -> Said:
     secret = post.secret and secret is not False
     action = posting.compose(chronicle, call.person, character, post.text, Proof.KEY, post.mail, post.stamp, secret)
     action.stamp = post.stamp or slots.fresh_stamp(chronicle, chronicle.scene_of(character))
+    grammar = chronicle.rules.grammar
+    if post.secret and not secret and not grammar.split(post.text).prose:
+        for rival in posting.rivals(chronicle, action)[-1:]:  # Orders alone keep the words that were posted.
+            action.text = grammar.mended(rival.text, post.text)
     from_this_turn = not post.stamp and post.turn == chronicle.scene_of(character).turn.id
     if not (post.stamp or from_this_turn):
         raise Refusal("held_for_a_turn_that_is_over", clock=action.stamp)
@@ -235,3 +239,8 @@ def revoke(call: Call) -> Said:
     call.game.records.keys.revoke_all(call.game.id, call.person.id)
     call.drafts_wanted |= {turn.id for turn in call.chronicle.turns() if turn.draft and call.person.storyteller}
     yield say("keys_revoked")
+
+
+def end_sheet(call: Call) -> Said:
+    """Below a sheet, or in reply to a question about one, it is taken out before anything is run."""
+    yield say("no_sheet_to_end")

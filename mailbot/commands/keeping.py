@@ -119,7 +119,9 @@ def _mended(game: Game, mail: Mail, kept: KeptMail) -> Mail:
     if (place := _place_for(game, steps, old, kept)) is not None and not has_lapsed(game, kept):
         origin = replace(mail.origin, context=kept.context, previewed=kept.previewed)
         return Mail(origin, [*kept.lines[:place], *mail.lines, *kept.lines[place:]], kept.id)
-    if not (fixes or confirms or signs or places):
+    in_sheet = [step for step in old if step.line.query == Query.IN_SHEET]
+    ends = [step for step in steps if step.calls(confirming.end_sheet)] if in_sheet else []
+    if not (fixes or confirms or signs or places or ends):
         return mail if has_lapsed(game, kept) else _with_its_story(mail, steps, old)
     if has_lapsed(game, kept):
         raise Refusal("kept_mail_has_lapsed")
@@ -137,12 +139,14 @@ def _mended(game: Game, mail: Mail, kept: KeptMail) -> Mail:
         usual = " " if text[-1].isalnum() and line.text[0].islower() else "\n\n"
         gap = {Query.COMMAND_OR_TEXT: " ", Query.FOR_SOMEONE_ELSE: "\n"}.get(line.query, usual)
         lines[above - 1], lines[number - 1] = amend(lines[above - 1], text=text + gap + line.text), _DROPPED
+    for step in in_sheet if ends else ():
+        lines[step.number - 1] = amend(step.line, query=Query.NONE)
     for step in ending if signs else ():
         lines[step.number - 1] = _DROPPED
     learned = [_as_signature("\n".join(step.line.text for step in ending))] if signs else []
     # The reply ends in the same signature as the mail did.
     again = unread_ending(steps) if signs else []
-    lines += learned + [step.line for step in steps if step not in (*fixes, *confirms, *signs, *again)]
+    lines += learned + [step.line for step in steps if step not in (*fixes, *confirms, *signs, *ends, *again)]
     origin = replace(mail.origin, context=kept.context, previewed=kept.previewed, adds_signature=bool(signs))
     return Mail(origin, lines, kept.id)
 

@@ -1,4 +1,4 @@
-"""How much a line that stands among prose looks like a command."""
+"""How much a line that stands meant prose looks like a command."""
 
 import re
 from enum import Enum, auto
@@ -11,7 +11,7 @@ from engine.names import nearest
 from mailbot.commands.arguments import VERDICTS
 from mailbot.commands.command import Command, Trait
 from mailbot.commands.steps import fitting, starts_like_command
-from mailbot.play.cast import Character, among, nearest_among
+from mailbot.play.cast import Character, meant, nearest_among
 
 _END_OF_SENTENCE = tuple(".!?…\"'”’)")
 # Commands are very short, or have a colon or a number early on. Sentences have neither.
@@ -42,7 +42,7 @@ def likeness(before: str, line: str, cast: list[Character]) -> Likeness:
     fits = _fitting(typed)
     if any(_is_certain(command, found, before, typed, cast) for command, found in fits):
         return Likeness.CERTAIN
-    if (addressed := _ADDRESSED.match(typed)) and among(addressed["name"], cast):
+    if (addressed := _ADDRESSED.match(typed)) and meant(addressed["name"], cast):
         return Likeness.DOUBTFUL
     if mid_sentence(before, typed) and not re.search(r"[:\d]", typed):
         return Likeness.PROSE
@@ -85,7 +85,7 @@ def _is_likely(found: re.Match[str], typed: str, cast: list[Character]) -> bool:
     if not name or len(name.split()) > _LONGEST_NAME or arguments.get("verdict"):
         return False
     nearly = nearest(name, (each for character in cast for each in character.names), cutoff=0.75) is not None
-    return (nearly and (len(name.split()) == 1 or among(name, cast) is not None)) or typed[0].islower()
+    return (nearly and (len(name.split()) == 1 or meant(name, cast) is not None)) or typed[0].islower()
 
 
 def _is_certain(command: Command, found: re.Match[str], before: str, typed: str, cast: list[Character]) -> bool:
@@ -102,7 +102,8 @@ def _is_certain(command: Command, found: re.Match[str], before: str, typed: str,
     if stopped and not re.search(r"[:\d]", typed):
         return False
     if "name" in arguments:
-        return among(re.sub(r"/ ?\d+", "", arguments["name"]), cast) is not None
+        first = re.split(r"/ ?\d+|,", arguments["name"])[0]
+        return meant(first, cast) is not None or (first == "all" and command.verb in ("rest", "heal"))
     return ":" in typed or Trait.JARGON in command.traits or not mid_sentence(before, typed)
 
 
@@ -117,12 +118,16 @@ def _names_someone(arguments: dict[str, str], cast: list[Character]) -> bool | N
             known = nearest_among(re.sub(r"/ ?\d+", "", label), cast) is not None
             return known and arguments.get("verdict", "draw").lower() in VERDICTS
         case {"actor": name, "text": text}:
-            return bool(among(name, cast) or re.match(r"\w+: .*\w ?\+ ?\w", text))
+            return bool(meant(name, cast) or re.match(r"\w+: .*\w ?\+ ?\w", text))
+        case {"newcomer": _, "text": _}:
+            return True
         case {"ratings": ratings}:
             return re.search(r"\w \d+$", ratings) is not None
         case {"name_and_rest": text}:
             words = re.sub(r"/ ?\d+|'s\b", "", text).split()
-            return any(among(" ".join(words[:count]), cast) for count in range(1, min(len(words), 8)))
+            return words[0].lower() == "all" or any(
+                meant(" ".join(words[:count]).rstrip(","), cast) for count in range(1, min(len(words), 8))
+            )
     return None
 
 

@@ -39,7 +39,7 @@ def _routes(call: Call) -> dict[str, tuple[bool, bool]]:
 
 
 def sheet(call: Call, name: str | None) -> Said:
-    characters = [call.character(name)] if name else call.cast
+    characters = call.characters(name) if name else call.cast
     call.answer.cards += [status.sheet(call.chronicle, character, call.person) for character in characters]
     yield say("as_approved") if characters else say("cast_is_empty")
 

@@ -7,7 +7,7 @@ from engine.names import fold
 from mailbot.commands import approval, pacing, past, playing
 from mailbot.commands.command import Trait
 from mailbot.commands.steps import Step
-from mailbot.play.cast import Character, among
+from mailbot.play.cast import Character, meant
 from mailbot.store.rows import Line
 
 
@@ -68,7 +68,7 @@ def _join_acts(steps: list[Step], cast: list[Character], part_of: dict[int, int]
             firsts = {}
         if step.calls(playing.act_as):
             typed = str(step.arguments["actor"])
-            character = among(typed, cast)
+            character = meant(typed, cast)
             if (at := firsts.setdefault(fold(character.name if character else typed), len(joined))) < len(joined):
                 first, part_of[step.number] = joined[at], joined[at].number
                 line, text = Line(f"{first.line.text}\n{step.text}"), f"{first.text}\n{step.text}"

@@ -2,13 +2,15 @@
 
 from datetime import datetime, timedelta
 
+from mailbot.commands import upkeep
 from mailbot.commands.arguments import read_ratings
 from mailbot.commands.call import Call
-from mailbot.commands.casting import enrol
+from mailbot.commands.casting import enrol, from_paste, from_ratings
 from mailbot.commands.command import Said
 from mailbot.commands.playing import report_replaced
 from mailbot.play import casting, posting, requests, retcons, visibility
-from mailbot.play.actions import Action, Request
+from mailbot.play.actions import Action, Request, RequestKind
+from mailbot.play.cast import among
 from mailbot.play.phrases import Refusal, say
 from mailbot.play.story import PageKind
 
@@ -59,10 +61,12 @@ def allow(call: Call, number: int) -> Said:
         yield from _let_in(call, request, chronicle.archive.actions.get(request.action))
         return
     requests.answer(chronicle, request, allowed=True)
-    if request.npc:
-        casting.hand_over(
-            chronicle, npc := enrol(call, chronicle.scene_for(asker), request.npc, read_ratings(request.text)), asker
-        )
+    pasted = request.kind == RequestKind.SHEET
+    if pasted and (own := among(request.npc, chronicle.cast.played_by(asker))):
+        yield from upkeep.paste(call, own.name, request.text)
+    elif request.npc:
+        write = from_paste(call, request.text) if pasted else from_ratings(call, read_ratings(request.text))
+        casting.hand_over(chronicle, npc := enrol(call, chronicle.scene_for(asker), request.npc, write), asker)
         yield say("players_npc_added", name=npc.name, who=chronicle.cast.title_of(asker))
     else:
         chronicle.add_page(PageKind.FACT, chronicle.scene_for(asker), visibility.only(asker), request.text)

@@ -1,5 +1,6 @@
 """Acting by command: withdrawing, standing orders, absence, and a storyteller's `as`."""
 
+import re
 from datetime import datetime, timedelta
 
 from engine.gametime import STAMP, read_stamp
@@ -14,7 +15,7 @@ from mailbot.letters.slips import ItemKind
 from mailbot.letters.views import Card
 from mailbot.play import posting, retcons, slots, visibility
 from mailbot.play.actions import Action, ActionState, Proof
-from mailbot.play.cast import Character
+from mailbot.play.cast import Character, meant
 from mailbot.play.events import Dropped, Notice
 from mailbot.play.phrases import Phrase, Refusal, say
 from mailbot.play.turn import Turn
@@ -101,7 +102,13 @@ def standing(call: Call, name: str | None, text: str) -> Said:
 
 
 def act_as(call: Call, actor: str, text: str) -> Said:
-    chronicle, turn, character = call.chronicle, call.turn, call.actor(actor)
+    several = not meant(actor, call.turn_cast) and re.search(r",| and | & ", actor)
+    for name in [each.name for each in call.characters(actor, call.turn_cast)] if several else [actor]:
+        yield from _act_as(call, call.turn, call.actor(name), text)
+
+
+def _act_as(call: Call, turn: Turn, character: Character, text: str) -> Said:
+    chronicle = call.chronicle
     action, lineup, free = _compose(call, turn, character, text), None, retcons.is_free(chronicle, turn)
     own = sorted((each for each in call.actions_of(character) if not each.secret), key=lambda each: each.minute)
     call.check_unchanged(own)

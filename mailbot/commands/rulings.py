@@ -45,6 +45,21 @@ def carry(call: Call, name: str) -> Said:
     yield say("carry_set", order=_rule(call, name, "carry", carry=True))
 
 
+def resist(call: Call, name: str, item: str) -> Said:
+    character = call.actor(name)
+    pool = call.chronicle.rules.check_resist(call.chronicle.sheets[character.id], item)
+    call.turn.set_stance(character.id, resist=pool)
+    yield say("resists", name=character.name, pool=pool)
+
+
+def undivided(call: Call, name: str) -> Said:
+    if "undivided" not in call.chronicle.rules.commands:
+        raise Refusal("no_divided_pools")
+    for character in (call.actor(each.name) for each in call.characters(name, call.turn_cast)):
+        call.turn.set_stance(character.id, undivided=True)
+        yield say("undivided", name=character.name)
+
+
 def _rule(call: Call, typed: str, kind: str, **changes: Any) -> str:
     outcomes = propose(call.chronicle, call.turn).resolution.outcomes
     outcome = _order_meant(call, typed, outcomes)

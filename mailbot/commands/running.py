@@ -20,7 +20,7 @@ from mailbot.games import Game
 from mailbot.letters.answers import Answer, Fate, Result
 from mailbot.letters.wording import word
 from mailbot.play import casting, drafting
-from mailbot.play.cast import among
+from mailbot.play.cast import meant
 from mailbot.play.events import Announcement, Dropped, TurnPublished
 from mailbot.play.phrases import Phrase, say
 from mailbot.play.resolving import propose
@@ -188,7 +188,7 @@ def _scene_named(call: Call, step: Step) -> int:
         return 0
     typed = next(filter(None, map(step.arguments.get, ("name", "actor", "order", "name_and_rest", "names"))), "")
     name = split_name(re.split(r"[,:/]", str(typed))[0], call.cast)[0]
-    return character.scene if (character := among(name, call.cast)) else 0
+    return character.scene if (character := meant(name, call.cast)) else 0
 
 
 def _added_later(step: Step, later: Iterable[Step]) -> list[Phrase]:

@@ -7,13 +7,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from engine.lines import wrapped
-from engine.names import plain
-from mailbot.commands import approval, courtesy
+from engine.names import fold, plain
+from mailbot.commands import approval, confirming, courtesy
 from mailbot.commands.asides import aside_in
 from mailbot.commands.command import Command, Trait
 from mailbot.commands.likeness import Likeness, likeness, mid_sentence
 from mailbot.commands.steps import recognise, starts_like_command
-from mailbot.play.cast import Character, CharacterId, Person, among
+from mailbot.play.cast import Character, CharacterId, Person, meant
 from mailbot.play.chronicle import Chronicle
 from mailbot.reading import closing_block
 from mailbot.reading.limits import Limit
@@ -76,10 +76,14 @@ class _Reader:
         self.cast = [*chronicle.cast.controlled_by(person), *past]
         self.commands: list[_Typed] = []
         self.skipped: list[str] = []
+        # The line that has ended a sheet by looking like a command.
+        self._asked_about = -1
 
     def read(self) -> None:
-        closed, closing = False, self._closing_block()
+        closed, closing, sheet_ends = False, self._closing_block(), 0
         for at, (before, line) in enumerate(pairwise(["", *self.lines])):
+            if at < sheet_ends:
+                continue
             if at == closing and self.commands:
                 self.skipped += filter(None, self.lines[at:])
                 break
@@ -97,6 +101,9 @@ class _Reader:
             elif closed:
                 typed = _Typed(line, query=Query.BELOW_CLOSING)
             self._add(typed, before)
+            typed.query = Query.IN_SHEET if at == self._asked_about else typed.query
+            if typed.has(Trait.SHEET):
+                sheet_ends = self._read_sheet(typed, at + 1, closing)
             if typed.has(Trait.STORY):
                 self._read_story(typed, self.lines[at:])
                 break
@@ -161,7 +168,7 @@ class _Reader:
         """Add the line to the last command, if it belongs there or may do."""
         line = self.lines[at]
         broken = wrapped(before, line)
-        if last.command is None:
+        if last.command is None or last.has(Trait.SHEET):
             return False
         if mid_sentence(before, line) and self._may_be_either(last, before, line):
             self._add(_Typed(line, query=Query.COMMAND_OR_TEXT), before)
@@ -221,12 +228,39 @@ class _Reader:
         colons = [found.end() for found in re.finditer("[:：]", typed.text[:400])]
         start = colons[1 if _FIX.match(typed.text) else 0]
         names = re.split(r"(?i),| and | ?& ?", plain(addressee or ""))
-        addressed = [each for name in (addressee or "", *names) if (each := among(name, self.cast))]
+        addressed = [each for name in (addressee or "", *names) if (each := meant(name, self.cast))]
         at = aside_in(typed.text[start:], self.cast, addressed if addressee else None)
         if at is None or not typed.text[start : start + at].strip():
             return [typed]
         aside, typed.text = typed.text[start + at :].strip(), typed.text[: start + at].rstrip()
         return [typed, _Typed(aside, query=Query.FOR_SOMEONE_ELSE)]
+
+    def _read_sheet(self, typed: _Typed, start: int, closing: int | None) -> int:
+        """Sheets have rows called Status, Notes and Lore, so nothing in one is run. Returns the line after it."""
+        end = start
+        while end < len(self.lines) and end != closing:
+            line = self.lines[end]
+            inner = self._recognise(line[:_LONGEST_COMMAND]) if line else _Typed("")
+            if inner.has(Trait.SHEET) or (inner.command and inner.command.run is confirming.end_sheet):
+                break
+            if line and not self.lines[end - 1] and courtesy.closes(line) and courtesy.signs_off(self.lines, end):
+                break
+            if inner.command and self._is_no_row(inner, line):
+                self._asked_about = end
+                break
+            end += 1
+        typed.text = "\n".join([typed.text, *self.lines[start:end]]).strip()
+        ended = end < len(self.lines) and fold(self.lines[end]).strip("*-=") in ("endsheet", "endofsheet")
+        return end + ended
+
+    def _is_no_row(self, inner: _Typed, line: str) -> bool:
+        """Whether a line in a sheet would be a costly thing to take for a row of it."""
+        if inner.has(Trait.STORY | Trait.REPLIES):
+            return True
+        arguments = inner.arguments or {}
+        names = [arguments.get(each) for each in ("name", "actor", "addressee", "order", "name_and_rest", "names")]
+        about_someone = any(names) or bool(arguments.get("ratings")) or line[0].islower()
+        return about_someone and not inner.has(Trait.PROSE) and likeness("", line, self.cast) is Likeness.CERTAIN
 
     def _read_story(self, typed: _Typed, lines: list[str]) -> None:
         """`lines` begins with the command's own. It takes all the rest, but for a last line `approve`."""

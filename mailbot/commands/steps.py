@@ -43,6 +43,7 @@ _QUERIES = {
     Query.FOR_SOMEONE_ELSE: "for_someone_else",
     Query.BELOW_CLOSING: "below_closing",
     Query.BELOW_QUOTE: "below_quote",
+    Query.IN_SHEET: "in_sheet",
     Query.PICTURE: "whose_picture",
 }
 

@@ -16,7 +16,7 @@ from mailbot.play.actions import ActionState, Proof
 from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import say
-from mailbot.reading import KEY, Mail
+from mailbot.reading import KEY, Mail, closing_block
 from mailbot.reading.notation import as_typed
 from mailbot.store.rows import Arrival, Key, Line, Query
 from mailbot.trust import contents, holding
@@ -94,7 +94,13 @@ def _take(
         return "Private mail that showed a key to others. The key is revoked, and no command was run."
     script = _script_of(game, person, mail)
     if not script.has_commands and chronicle.cast.played_by(person) and has_orders(chronicle.rules, mail.top):
-        replies.offer_secret(game, person, mail, claim, arrival.id)
+        words = contents.unsigned(mail.top[: closing_block(mail.top)], person.signature)[0]
+        if not (
+            key
+            and key.kind == Kind.RECEIPT
+            and replies.mend(game, person, words, key.context, arrival.id, standing.doubt)
+        ):
+            replies.offer_secret(game, person, mail, claim, arrival.id)
         return _HANDLED
     if key and key.context.misses >= _MOST_MISSES and not script.has_commands:
         return "Private mail with no command, again and again. It may be a robot's, so it is not answered."

@@ -2,13 +2,17 @@
 
 from dataclasses import replace
 
+from engine.names import words_of
+from mailbot.commands import courtesy
 from mailbot.games import Game
 from mailbot.intake.subjects import Claim, has_orders
 from mailbot.letters import queries
 from mailbot.letters.slips import Context, ItemKind, about
-from mailbot.play import slots
+from mailbot.play import posting, slots
+from mailbot.play.actions import ActionState, Proof
 from mailbot.play.cast import Cast, Person
 from mailbot.play.chronicle import Chronicle
+from mailbot.play.phrases import Phrase
 from mailbot.reading import Mail, closing_block
 from mailbot.store.rows import PostKind
 from mailbot.trust import contents, holding
@@ -26,6 +30,35 @@ def consider(game: Game, person: Person, mail: Mail, claim: Claim, number: int) 
     if chronicle.scene_for(person).turn.hint(person):
         game.send(person, queries.only_talk(chronicle, game.mail, person, text, mail.subject.reply), context)
     return "Discussion, which its author can confirm as an action."
+
+
+def mend(game: Game, person: Person, text: str, receipt: Context, number: int, doubt: Phrase | None) -> bool:
+    """Order lines in reply to a receipt go into its action. Returns whether they did, or wait for `confirm` to."""
+    chronicle, grammar = game.chronicle, game.rules.grammar
+    actions = chronicle.archive.actions.each(receipt.ids(ItemKind.ACTION))
+    if len(actions) != 1 or actions[0].state != ActionState.STANDS or actions[0].author != person.id:
+        return False
+    old, character, prose = actions[0], chronicle.cast[actions[0].character], grammar.split(text).prose.split("\n")
+    if not courtesy.is_signature([line.strip() for line in prose], 0):
+        return False
+    mended = grammar.mended(old.text, text)
+    action = posting.compose(
+        chronicle,
+        person,
+        character,
+        mended,
+        Proof.NONE if doubt else Proof(old.proof),
+        number,
+        old.moved_from or old.stamp,
+        old.secret,
+    )
+    # A reply to the bot is private, and its writer may have meant it to stay so.
+    if not old.secret and not grammar.words_and_targets(text) <= set(words_of(old.text)):
+        held = holding.hold(game, person, PostKind.ACTION, number, text, character.id, action.stamp, secret=True)
+        game.send(person, queries.public_or_secret(chronicle, game.mail, person, text), held)
+    else:
+        holding.take_action(game, person, action, doubt)
+    return True
 
 
 def offer_secret(game: Game, person: Person, mail: Mail, claim: Claim, number: int) -> None:

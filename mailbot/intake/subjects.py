@@ -10,8 +10,8 @@ from engine.lines import MOST_ORDERS
 from mailbot.games import Game
 from mailbot.letters import queries
 from mailbot.letters.slips import NO_CONTEXT
-from mailbot.play import slots
-from mailbot.play.cast import Cast, Character, Person, among, nearest_among, not_theirs
+from mailbot.play import slots, visibility
+from mailbot.play.cast import Cast, Character, Person, among, meant, nearest_among, not_theirs
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase, say
 from mailbot.reading import Subject
@@ -32,12 +32,19 @@ class Claim(NamedTuple):
 
 def read_claim(chronicle: Chronicle, person: Person | None, subject: Subject) -> Claim:
     name = subject.character or (None if subject.stamp else subject.rest.strip(" -:"))
-    character = among(name, chronicle.cast.controlled_by(person)) if name and person else None
+    character = _claimed(chronicle.cast, person, name, whole=not subject.stamp) if name and person else None
     scene = chronicle.scene_of(character) if character else chronicle.first_scene
     try:
         return Claim(character, read_stamp(subject.stamp, scene.clock) if subject.stamp else None, None)
     except Mistake as mistake:
         return Claim(character, None, str(mistake))
+
+
+def _claimed(cast: Cast, person: Person, name: str, whole: bool) -> Character | None:
+    """A word of a name must be unique among all whom the sender may know. With no stamp, it is likelier talk."""
+    own = cast.controlled_by(person)
+    found = among(name, own) or (None if whole else meant(name, visibility.known(cast.characters.values(), person)))
+    return found if found in own else None
 
 
 def check_orders(rules: RuleSet, text: str) -> None:
@@ -63,15 +70,15 @@ def explain(
 ) -> None:
     """A private explanation with a corrected subject. Where the character is plain, `confirm` is enough."""
     chronicle, typed = game.chronicle, subject.character
-    meant = claim.character or _probably_meant(chronicle.cast, person, typed)
-    scene = chronicle.scene_of(meant) if meant else chronicle.scene_for(person)
+    likely = claim.character or _probably_meant(chronicle.cast, person, typed)
+    scene = chronicle.scene_of(likely) if likely else chronicle.scene_for(person)
     usable = claim.stamp and claim.stamp >= scene.clock and not scene.is_too_far(claim.stamp)
     stamp = claim.stamp if usable else None
-    names = [meant.name] if meant else [character.name for character in chronicle.cast.played_by(person)] or ["Name"]
+    names = [likely.name] if likely else [character.name for character in chronicle.cast.played_by(person)] or ["Name"]
     subjects = [game.mail.subject(name, stamp or slots.fresh_stamp(chronicle, scene)) for name in names]
-    held = meant and holding.hold(game, person, PostKind.ACTION, number, text, meant.id, stamp, secret)
-    causes = [*filter(None, [why]), *_causes(person, typed, claim, meant)]
-    letter = queries.near_miss(causes, text, subjects, "" if secret else game.mail.list, meant is not None)
+    held = likely and holding.hold(game, person, PostKind.ACTION, number, text, likely.id, stamp, secret)
+    causes = [*filter(None, [why]), *_causes(person, typed, claim, likely)]
+    letter = queries.near_miss(causes, text, subjects, "" if secret else game.mail.list, likely is not None)
     game.send(person, letter, held or NO_CONTEXT)
 
 
@@ -82,8 +89,8 @@ def _probably_meant(cast: Cast, person: Person, typed: str | None) -> Character 
     return played[0] if len(played) == 1 else None
 
 
-def _causes(person: Person, typed: str | None, claim: Claim, meant: Character | None) -> Iterator[Phrase | str]:
+def _causes(person: Person, typed: str | None, claim: Claim, likely: Character | None) -> Iterator[Phrase | str]:
     if not claim.character:
-        yield not_theirs(typed, meant, person).phrase if typed else say("subject_has_no_name")
+        yield not_theirs(typed, likely, person).phrase if typed else say("subject_has_no_name")
     if not claim.stamp:
         yield claim.bad_stamp or say("subject_has_no_stamp")

@@ -44,11 +44,19 @@ class Dispatch:
     unproven: bool
 
     def slips(self, happened: Sequence[events.Event]) -> Iterator[Slip]:
+        changes: dict[int, list[events.SheetChanged]] = {}
         for event in happened:
             if isinstance(event, events.TurnPublished):
                 yield from self._published(event)
+            elif isinstance(event, events.SheetChanged):
+                changes.setdefault(event.to[0].id, []).append(event)
             elif isinstance(event, events.Private):
                 yield from self._private(event)
+        for id, own in changes.items():
+            if (player := self.chronicle.cast.people.get(id)) and (
+                letter := notices.sheets_changed(self.chronicle, own, player)
+            ):
+                yield slip_for(self.chronicle.id, player, letter)
         if news := [
             event
             for event in happened

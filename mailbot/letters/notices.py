@@ -8,7 +8,7 @@ from mailbot.letters.subjects import Addressing
 from mailbot.letters.views import Button, Card, Copy, Kind, Letter
 from mailbot.letters.wording import spell_time, word
 from mailbot.play import events, slots, visibility
-from mailbot.play.actions import ActionState, Request
+from mailbot.play.actions import ActionState, Request, RequestKind
 from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase
@@ -28,6 +28,17 @@ def character_given(chronicle: Chronicle, mail: Addressing, event: events.Charac
     name, sheet = event.character.name, chronicle.sheets[event.character.id]
     card = Card(text=(f"You now play {name}.",), copies=subjects.subject_lines(chronicle, mail, reader))
     return _notice(f"You now play {name}", card, pages.sheet_card(chronicle.rules, name, sheet))
+
+
+def sheets_changed(chronicle: Chronicle, changes: list[events.SheetChanged], reader: Person) -> Letter | None:
+    first, last = ({each.character.id: each for each in order} for order in (changes[::-1], changes))
+    cards = [
+        Card(f"{chronicle.cast[id].name}'s sheet", lines=tuple(lines))
+        for id in last
+        if visibility.sees_sheet(reader, chronicle.cast[id])
+        and (lines := pages.sheet_changes(chronicle.rules, first[id].before, last[id].after))
+    ]
+    return _notice("The storyteller has changed your sheet", *cards) if cards else None
 
 
 def acted_for(chronicle: Chronicle, mail: Addressing, event: events.ActedFor, reader: Person) -> Letter:
@@ -110,6 +121,8 @@ def summary(chronicle: Chronicle, request: Request) -> str:
         action = chronicle.archive.actions.get(request.action)
         name, stamp = chronicle.cast[action.character].name, write_stamp(action.stamp)
         what = f"to let in {name}'s {'secret ' * action.secret}action for {stamp}"
+    elif request.kind == RequestKind.SHEET:
+        what = f"for this sheet to be {request.npc}'s"
     else:
         what = f"to bring in an NPC, {request.npc}" if request.npc else "for something to have been so"
     return (
@@ -132,7 +145,7 @@ def request_opened(chronicle: Chronicle, mail: Addressing, event: events.Request
 
 def request_answered(chronicle: Chronicle, mail: Addressing, event: events.RequestAnswered, reader: Person) -> Letter:
     request, verdict = event.request, "allowed" if event.allowed else "denied"
-    story = f"Bring in {request.npc}: {request.text}" if request.npc else request.text
+    story = f"{request.npc}: {request.text}" if request.npc else request.text
     return _notice(
         f"Your request was {verdict}", Card(text=(f"The storyteller has {verdict} your request:",), story=story)
     )

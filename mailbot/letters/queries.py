@@ -53,7 +53,10 @@ def public_or_secret(chronicle: Chronicle, mail: Addressing, person: Person, tex
         text=("A reply to me is read as commands, and this looks like an action:",),
         story=excerpt(text),
         copies=(
-            Copy("To make it your public action, replacing any that you have posted, reply:", "confirm public"),
+            Copy(
+                "To make it public, reply with this. Orders alone go into your post, and anything more replaces it:",
+                "confirm public",
+            ),
             Copy("To make it a secret one:", "confirm secret"),
             *subject_lines(chronicle, mail, person),
         ),

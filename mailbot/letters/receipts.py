@@ -163,7 +163,7 @@ def reading(
         if lines
         else {},
         warnings=tuple(warnings),
-        copies=tuple(Copy("If it is an order, post the whole action again with a line like:", x) for x in corrected),
+        copies=tuple(Copy("If it is an order, reply with a line like this. Your words stay:", x) for x in corrected),
     )
 
 

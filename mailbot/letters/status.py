@@ -36,7 +36,16 @@ def status(chronicle: Chronicle, mail: Addressing, scene: Scene, reader: Person)
     card = Card(spell_stamp(scene.clock), lines=lines, facts=shown, copies=copies)
     actions = slots.open_actions(chronicle, scene)
     own = (each for each in actions if visibility.sees_sheet(reader, chronicle.cast[each.character]))
-    return [card, *(receipts.describe(chronicle, action, reader) for action in own)]
+    table = (
+        {x.name: chronicle.rules.in_brief(chronicle.sheets[x.id]) for x in cast if x.present}
+        if reader.storyteller
+        else {}
+    )
+    return [
+        card,
+        *[Card("Wounds and points", facts=table)] * bool(table),
+        *(receipts.describe(chronicle, action, reader) for action in own),
+    ]
 
 
 def _label(chronicle: Chronicle, character: Character, reader: Person) -> str:

@@ -55,6 +55,7 @@ _FORMS: dict[str, Any] = {
     "opening": opening,
     "flat": lambda text: " ".join(text.split()),
     "words": lambda text: counted(len(text.split()), "word"),
+    "sentences": lambda said: " ".join(map(word, said)),
     "or": lambda names: listed(names, "or"),
     "forms": lambda lines: " or: ".join(map(word, lines)),
 }

@@ -57,6 +57,8 @@ class RequestKind(StrEnum):
     LATE = "late"
     FACT = "fact"
     NPC = "npc"
+    # A pasted one, for a character of theirs or for a new NPC.
+    SHEET = "sheet"
 
 
 class Request(Struct):

@@ -7,7 +7,7 @@ from typing import NewType
 
 from msgspec import Struct
 
-from engine.names import fold, listed, nearest
+from engine.names import fold, listed, nearest, with_words
 from mailbot.play.phrases import Phrase, Refusal, say
 
 # It never changes and is never reused. It is the name that the character joined under, numbered if that was taken.
@@ -125,6 +125,20 @@ def among(typed: str, characters: Iterable[Character]) -> Character | None:
     return None
 
 
+def with_word(typed: str, characters: Iterable[Character]) -> list[Character]:
+    """The one of that name, or else all who have those words in theirs."""
+    characters = list(characters)
+    if exact := among(typed, characters):
+        return [exact]
+    return [each for each in characters if with_words(typed, each.names)]
+
+
+def meant(typed: str, characters: Iterable[Character]) -> Character | None:
+    """One word of a name is enough, if it is nobody else's."""
+    found = with_word(typed, characters)
+    return found[0] if len(found) == 1 else None
+
+
 def is_named_in(text: str, character: Character) -> bool:
     return any(mentions(text, name) for name in character.names)
 
@@ -142,13 +156,15 @@ def nearest_among(typed: str, characters: Iterable[Character]) -> Character | No
 
 def named(typed: str, own: list[Character], person: Person) -> Character:
     """One of a person's own. To a player, anyone else's character reads exactly as an unknown name."""
-    if character := among(typed, own):
-        return character
+    if len(found := with_word(typed, own)) > 1:
+        raise Refusal("which_character", names=listed((each.name for each in found[:12]), "or"))
+    if found:
+        return found[0]
     raise not_theirs(typed, nearest_among(typed, own), person)
 
 
-def not_theirs(typed: str, meant: Character | None, person: Person) -> Refusal:
-    guess = meant and say("did_you_mean", name=meant.name)
+def not_theirs(typed: str, nearly: Character | None, person: Person) -> Refusal:
+    guess = nearly and say("did_you_mean", name=nearly.name)
     if person.storyteller:
         return Refusal("not_in_cast", typed=typed, guess=guess)
     return Refusal("not_your_character", typed=typed, guess=guess)

@@ -1,32 +1,43 @@
 """People and characters joining, changing hands and leaving."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from datetime import datetime
 
-from engine import check_name
+from engine import Effect, Sheet, check_name
 from engine.names import fold
 from engine.sheets import BLANK
 from mailbot.play import posting, requests, visibility
 from mailbot.play.actions import Request
 from mailbot.play.cast import Character, Person, among
 from mailbot.play.chronicle import Chronicle
-from mailbot.play.events import ActionEntered, CharacterGiven, Dropped, Notice, PersonLeft, Welcomed
+from mailbot.play.events import ActionEntered, CharacterGiven, Dropped, Notice, PersonLeft, SheetChanged, Welcomed
 from mailbot.play.phrases import Refusal, say
 from mailbot.play.scene import Scene
 from mailbot.play.slots import Lineup
 
 
-def add(
-    chronicle: Chronicle, scene: Scene, name: str, traits: Mapping[str, int], aspects: Mapping[str, int]
-) -> Character:
-    """As an NPC, until it is handed over."""
-    cast, name = chronicle.cast, check_name(name)
-    if taken := among(name, cast.characters.values()):
-        raise Refusal("name_is_taken", name=taken.name)
+def add(chronicle: Chronicle, scene: Scene, name: str, write: Callable[[str, Sheet], list[Effect]]) -> Character:
+    """As an NPC, until it is handed over. `write` makes its sheet, given its name and the scene's."""
+    cast, name = chronicle.cast, check_unused(chronicle, name)
     character = Character(cast.unused_id(name), name, scene.id, npc=True)
-    sheet = chronicle.rules.enrol(name, traits, aspects, chronicle.sheets.get(scene.surroundings, BLANK))
+    sheet = write(name, chronicle.sheets.get(scene.surroundings, BLANK))
     chronicle.ledger.open_sheet(f"{name} joins", Lineup([character], scene.surroundings).for_ledger(sheet))
     return cast.characters.setdefault(character.id, character)
+
+
+def check_unused(chronicle: Chronicle, name: str, but: Character | None = None) -> str:
+    if (taken := among(name := check_name(name), chronicle.cast.characters.values())) and taken is not but:
+        raise Refusal("name_is_taken", name=taken.name)
+    return name
+
+
+def change_sheet(chronicle: Chronicle, character: Character, effects: list[Effect], by: Person) -> Sheet:
+    """At once, and outside any turn. Its player hears of it. Returns the sheet as it was."""
+    before = chronicle.sheets[character.id]
+    chronicle.ledger.enter("set", Lineup([character], chronicle.scene_of(character).surroundings).for_ledger(effects))
+    if (player := chronicle.cast.player_of(character)) and player.welcomed and player.id != by.id:
+        chronicle.emit(SheetChanged((player,), character, before, chronicle.sheets[character.id]))
+    return before
 
 
 def bring_back(chronicle: Chronicle, scene: Scene, name: str) -> Character | None:

@@ -28,7 +28,9 @@ def issue(chronicle: Chronicle, turn: Turn, to: tuple[Person, ...] | None = None
     if not turn.retcon:
         scene = chronicle.scene_at(turn)
         lineup = slots.lineup_of(chronicle, scene)
-        excused = slots.missing(chronicle, scene) | (lineup.by_id.keys() - lineup.awaited)
+        excused = slots.missing(chronicle, scene) | (
+            lineup.by_id.keys() - lineup.awaited - {x for x in lineup.played if lineup.by_id[x].npc}
+        )
     readers = chronicle.cast.storytellers() if to is None else to
     chronicle.emit(turn.show(propose(chronicle, turn), readers, excused, chronicle.now, repeats))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from engine import Timing, World
+from engine import Sheet, Timing, World
 from engine.outcomes import Challenge
 from mailbot.play.actions import Action, Request
 from mailbot.play.cast import Character, CharacterId, Person
@@ -119,6 +119,15 @@ class Welcomed(Private):
 @dataclass(frozen=True)
 class CharacterGiven(Private):
     character: Character
+
+
+@dataclass(frozen=True)
+class SheetChanged(Private):
+    """One mail's changes make one letter for each player."""
+
+    character: Character
+    before: Sheet
+    after: Sheet
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ def _tell_defenders(chronicle: Chronicle, scene: Scene) -> None:
         if defender in cast.characters and (player := cast.player_of(cast[defender])):
             chronicle.emit(AttackCalledOff((player,), cast[attacker], cast[defender]))
     for attack, challenge in challenges.items():
-        if attack not in told and (player := cast.player_of(cast[attack[2]])):
+        if attack not in told and attack[0] not in scene.turn.locked and (player := cast.player_of(cast[attack[2]])):
             chronicle.emit(Challenged((player,), challenge, cast[attack[2]]))
 
 

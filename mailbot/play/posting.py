@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from itertools import count
 
 from engine.keywords import BLOW
+from engine.names import fold
 from mailbot.play import requests, retcons, slots, visibility
 from mailbot.play.actions import Action, ActionState, Proof, RequestKind
 from mailbot.play.cast import Character, Person
@@ -57,7 +58,10 @@ def declare(chronicle: Chronicle, author: Person, action: Action) -> None:
     elif not author.storyteller and _changes_answered_attack(chronicle, action):
         refer(chronicle, author, action, say("attack_is_answered"))
     else:
+        answered = any(is_locked(chronicle, rival) for rival in rivals(chronicle, action))
         enter(chronicle, action)
+        if answered and not author.storyteller:
+            scene.turn.keep_locked(action.id)
         _stir(chronicle, action)
         chronicle.emit(ActionEntered((author,), action))
 
@@ -125,7 +129,11 @@ def _follows_on(chronicle: Chronicle, action: Action) -> bool:
 def _answered(chronicle: Chronicle, scene: Scene, actions: list[Action]) -> set[int]:
     """Those that are attacks which have been answered."""
     turn = slots.open_turn(chronicle, scene, actions)
-    return {each.declaration for each in chronicle.rules.challenges(turn.world, turn.slot) if each.answered}
+    return {
+        each.declaration
+        for each in chronicle.rules.challenges(turn.world, turn.slot)
+        if each.answered or each.declaration in scene.turn.locked
+    }
 
 
 def is_locked(chronicle: Chronicle, action: Action) -> bool:
@@ -135,12 +143,21 @@ def is_locked(chronicle: Chronicle, action: Action) -> bool:
     return in_open_turn and action.id in _answered(chronicle, scene, slots.overt_actions(chronicle, scene))
 
 
+def _blows(chronicle: Chronicle, action: Action) -> list[str]:
+    """Its attacks, with the lines that add to them."""
+    blows, rider_counts = [], False
+    for line in chronicle.rules.grammar.split(action.text).lines:
+        rider_counts = line.keyword.once == BLOW or (rider_counts and bool(line.keyword.rides))
+        blows += [fold(line.text)] * rider_counts
+    return blows
+
+
 def _changes_answered_attack(chronicle: Chronicle, action: Action) -> bool:
-    """By replacing its post or, in free time, its order."""
+    """By replacing its post or, in free time, its order. To repeat it and add a defence changes nothing."""
     scene = scene_of(chronicle, action)
-    if any(is_locked(chronicle, rival) for rival in rivals(chronicle, action)):
-        return True
-    if scene.length or not any(line.keyword.once == BLOW for line in chronicle.rules.grammar.split(action.text).lines):
+    if locked := [rival for rival in rivals(chronicle, action) if is_locked(chronicle, rival)]:
+        return any(_blows(chronicle, rival) != _blows(chronicle, action) for rival in locked)
+    if scene.length or not _blows(chronicle, action):
         return False
     overt = slots.overt_actions(chronicle, scene)
     return bool(_answered(chronicle, scene, overt) - _answered(chronicle, scene, [*overt, action]))

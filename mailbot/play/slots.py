@@ -27,6 +27,8 @@ class Lineup:
     surroundings: str
     awaited: frozenset[CharacterId] = frozenset()
     free: bool = False
+    # Those whose player is here, NPCs too.
+    played: frozenset[CharacterId] = frozenset()
 
     @classmethod
     def of(cls, setup: Setup) -> Self:
@@ -43,7 +45,9 @@ class Lineup:
     @cached_property
     def figures(self) -> dict[CharacterId, Figure]:
         return {
-            each.id: Figure(each.name, each.aliases, each.npc, each.hidden, each.id in self.awaited)
+            each.id: Figure(
+                each.name, each.aliases, each.npc, each.hidden, each.id in self.awaited, each.id in self.played
+            )
             for each in self.cast
         }
 
@@ -75,14 +79,17 @@ class Lineup:
     def slot(self, start: datetime, end: datetime, actions: Iterable[Action], rulings: Rulings) -> Slot:
         timings = {self.by_id[id].name: timing for id, timing in rulings.timings.items() if id in self.by_id}
         declarations = [self.declaration(action, rulings) for action in actions]
-        return Slot(start, end, list(self.figures.values()), declarations, timings)
+        stances = {self.by_id[id].name: stance for id, stance in rulings.stances.items() if id in self.by_id}
+        return Slot(start, end, list(self.figures.values()), declarations, timings, stances)
 
 
 def lineup_of(chronicle: Chronicle, scene: Scene) -> Lineup:
     cast = chronicle.cast.in_scene(scene.id)
     here = {person.id for person in chronicle.cast.people.values() if person.away_until <= chronicle.now}
     awaited = frozenset(each.id for each in cast if each.present and not each.npc and each.player in here)
-    return Lineup(cast, scene.surroundings, awaited, not scene.length)
+    return Lineup(
+        cast, scene.surroundings, awaited, not scene.length, frozenset(each.id for each in cast if each.player in here)
+    )
 
 
 def open_actions(chronicle: Chronicle, scene: Scene) -> list[Action]:

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from engine import Outcome, Ruling, Timing
+from engine import Outcome, Ruling, Stance, Timing
 from mailbot.play.actions import Proof
 from mailbot.play.cast import Character, CharacterId
 
@@ -39,6 +39,7 @@ class Rulings(Struct):
     orders: dict[int, dict[int, Ruling]] = {}
     timings: dict[CharacterId, Timing] = {}
     revealed: set[int] = set()
+    stances: dict[CharacterId, Stance] = {}
 
 
 class Setup(Struct):

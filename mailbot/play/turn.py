@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from msgspec import Struct, field
 
-from engine import Ruling, Timing
+from engine import Ruling, Stance, Timing
 from engine.names import fold
 from mailbot.play.actions import Proof
 from mailbot.play.cast import Character, CharacterId, Person
@@ -110,6 +110,8 @@ class Turn(Struct):
     hinted: set[int] = set()
     challenged: set[tuple[int, CharacterId, CharacterId]] = set()
 
+    # Posts that repeat an attack which had been answered already.
+    locked: set[int] = set()
     # While a mail approves a draft: the posts that came after it, and wait for the next turn.
     deferred: frozenset[int] = frozenset()
 
@@ -164,6 +166,9 @@ class Turn(Struct):
     def rule(self, action: int, place: int, **changes: Any) -> None:
         on_action = self.rulings.orders.setdefault(action, {})
         on_action[place] = replace(on_action.get(place, Ruling()), **changes)
+
+    def set_stance(self, character: CharacterId, **changes: Any) -> None:
+        self.rulings.stances[character] = replace(self.rulings.stances.get(character, Stance()), **changes)
 
     def time_task(self, character: CharacterId, timing: Timing) -> None:
         self.rulings.timings[character] = timing
@@ -253,6 +258,9 @@ class Turn(Struct):
         due = person.id not in self.hinted
         self.hinted.add(person.id)
         return due
+
+    def keep_locked(self, action: int) -> None:
+        self.locked.add(action)
 
     def remind(self) -> None:
         self.reminded = True

@@ -1,10 +1,11 @@
 """Bringing the config file to a running game. A value that changed is applied once, and no other is touched."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import msgspec
 
-from engine import Mistake, apply
+from engine import Mistake, Sheet, apply
 from engine.gametime import spell_duration
 from engine.names import find, fold
 from engine.sheets import ASPECTS, TRAITS, Change, Effect, fill
@@ -104,7 +105,7 @@ def _characters(game: Game, old: Configured, new: Configured) -> Iterator[Phrase
         if not was and not character:
             scene = chronicle.first_scene
             character = casting.bring_back(chronicle, scene, now.name)
-            character = character or casting.add(chronicle, scene, now.name, now.traits, now.aspects)
+            character = character or casting.add(chronicle, scene, now.name, partial(_enrol, chronicle, now))
             yield say("joins_the_cast", name=now.name)
         if character:
             yield from _amend(game, character, was or ConfiguredCharacter(now.name), now)
@@ -116,8 +117,14 @@ def _characters(game: Game, old: Configured, new: Configured) -> Iterator[Phrase
             yield say("removed", name=gone.name)
 
 
+def _enrol(chronicle: Chronicle, configured: ConfiguredCharacter, name: str, scene: Sheet) -> list[Effect]:
+    return chronicle.rules.enrol(name, configured.traits, configured.aspects, scene)
+
+
 def _in_cast(chronicle: Chronicle, name: str) -> Character | None:
-    characters = {character.name: character for character in chronicle.cast.characters.values()}
+    """By its name, or by the one that it joined under and has been renamed from."""
+    cast = chronicle.cast.characters.values()
+    characters = {each.id.partition("/")[0]: each for each in cast} | {each.name: each for each in cast}
     return characters.get(find(name, characters) or "")
 
 
@@ -127,7 +134,9 @@ def _amend(game: Game, character: Character, old: ConfiguredCharacter, new: Conf
         chronicle.ledger.enter("config", effects)
         yield from (say("rating_is_now", name=name, what=each.name, number=each.amount) for each in effects)
     if new.aliases != old.aliases:
-        character.aliases = new.aliases
+        character.aliases = tuple(
+            dict.fromkeys([*new.aliases, *(x for x in character.aliases if x not in old.aliases)])
+        )
         yield say("aliases_are", name=name, aliases=new.aliases) if new.aliases else say("no_aliases", name=name)
     if new.hidden != old.hidden:
         casting.set_hidden(chronicle, character, new.hidden)

@@ -84,6 +84,7 @@ class Query(StrEnum):
     FOR_SOMEONE_ELSE = "for someone else"
     BELOW_CLOSING = "below closing"
     BELOW_QUOTE = "below quote"
+    IN_SHEET = "in sheet"
     # It is an attached picture, whose text is not known yet.
     PICTURE = "picture"
     # Its story is to be taken whole, though part of it looks like a command.

@@ -47,6 +47,11 @@ class Timing(Shape):
     dc: int = 0
 
 
+class Stance(Shape):
+    resist: str = ""
+    undivided: bool = False
+
+
 class Outcome(Shape):
     character: str
     number: int
@@ -106,6 +111,7 @@ class Rulings(Shape):
     orders: dict[int, dict[int, Ruling]] = {}
     timings: dict[str, Timing] = {}
     revealed: set[int] = set()
+    stances: dict[str, Stance] = {}
 
 
 class Narration(Shape):
@@ -148,6 +154,7 @@ class Turn(Shape):
     nudges: int = 0
     hinted: set[int] = set()
     challenged: set[tuple[int, str, str]] = set()
+    locked: set[int] = set()
     deferred: frozenset[int] = frozenset()
 
 

@@ -8,7 +8,8 @@ from contextlib import suppress
 import pytest
 
 from engine.mistakes import Mistake
-from engine.pasted import Pasted, read_sheet
+from engine.pasted import read_sheet
+from engine.sheets import Pasted
 
 NAMES = ["Wits", "Occult", "Animal Ken", "Self-Control", "Épée", "Sleight of Hand", "Obfuscate", "Xenology", "Drive"]
 VALUES = [

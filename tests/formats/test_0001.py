@@ -65,6 +65,9 @@ def test_it_opens_whole(old):
     before["Rust"]["awaited"] = ["Vex"]  # That post was still unread, and it ends an absence.
     for draft in (draft for state in now.values() for draft in state["drafts"]):
         del draft["scene"]  # Format 0001 had only one.
+    for sheet in (sheet for state in now.values() for sheet in state["characters"].values()):
+        assert sheet.pop("traits")
+        assert sheet.pop("pools") == {}
     assert {title: {key: now[title][key] for key in state} for title, state in before.items()} == before
     assert "every sheet agrees" in old.shell("check")
     assert old.status["mail"]["parked"] == 1
