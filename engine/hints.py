@@ -51,6 +51,6 @@ def _stated(hint: Hint, story: str) -> str:
 
 
 def spending_of(what: str) -> str:
-    """A pattern for `spends a point of Blood`."""
-    count = r"(?:an?|one|two|three|\d\d?) ?"
-    return rf"\b(?:spend(?:s|ing)?|burn(?:s|ing)?|cash(?:es|ing)?(?: in)?) {count}(?:points? of )?(?:{what})\b"
+    """A pattern for `spends a point of Blood` and `(2 Blood)`."""
+    verb, count = r"\b(?:spend(?:s|ing)?|burn(?:s|ing)?|cash(?:es|ing)?(?: in)?) ", r"(?:an?|one|two|three|\d\d?) ?"
+    return rf"(?:{verb}{count}|(?<=[(\[])\d\d? ?)(?:points? of )?(?:{what})\b"

@@ -69,7 +69,9 @@ def misspelling_of(typed: str, names: Iterable[str]) -> str | None:
     """The name that a slip of the thumb has spoilt. A phrase that merely has the name in it is no slip."""
     names = list(names)
     alike = [name for name in names if abs(len(fold(name)) - len(fold(typed))) <= 2]
-    return nearest(typed, alike, cutoff=0.7) or find_by_word(typed, names)
+    # Slips seldom touch the first letter: Celerity is no misspelt Dexterity.
+    same_start = [name for name in alike if fold(name)[:1] == fold(typed)[:1]]
+    return nearest(typed, same_start, cutoff=0.7) or nearest(typed, alike, cutoff=0.85) or find_by_word(typed, names)
 
 
 def nearest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:

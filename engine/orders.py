@@ -181,11 +181,20 @@ def _cuts(line: Line, sheet: Sheet) -> Iterator[tuple[str, str]]:
         yield _cut_at_dash(f"{head} with {words}")
     for dash in list(_WEAK_DASH.finditer(head))[:4]:
         words = body[dash.end() :].strip(')"')
+        if dash[0] == " (":
+            words = words.replace(") - ", ", ", 1)
         # In `Dexterity (Quick) + Athletics`, the pool goes on behind the mark.
-        if "+" not in take_options(words)[1] and not _ASIDE.match(body, dash.start()):
+        if "+" not in take_options(words)[1] and not _is_within_a_term(body, dash.start(), sheet):
             yield body[: dash.start()], words
     if not line.keyword.aimed and (backwards := _WORDS_FIRST.fullmatch(body)):
         yield backwards["pool"].removesuffix(")"), backwards["words"]
+
+
+def _is_within_a_term(body: str, at: int, sheet: Sheet) -> bool:
+    """The bracket of a speciality opens no free text, and nor does the hyphen of Self-Control."""
+    joined = body[max(0, at - 3) : at + 1].lower()
+    hyphenated = body[at] == "-" and any(joined in name.lower() for name in (*sheet[TRAITS], *sheet[ASPECTS]))
+    return hyphenated or _ASIDE.match(body, at) is not None
 
 
 def _without_asides(head: str, words: str, sheet: Sheet) -> tuple[str, str]:

@@ -17,7 +17,7 @@ from engine.terms import COUNT, Term, read_count
 _VERB = r"(?:spend(?:s|ing)?|spent|burn(?:s|ing)?|cash(?:es|ing)?(?: in)?|us(?:e|es|ing))"
 _SPENT = re.compile(
     rf"(?:\b(?P<verb>{_VERB}) |\bwith )?(?:(?P<count>{COUNT}) ?)?(?P<points>points? of )?"
-    r"(?P<what>[^\W\d][\w ]*?)(?: points?)?",
+    r"(?P<what>[^\W\d][\w ]*?)(?P<unit> points?)?",
     re.IGNORECASE,
 )
 
@@ -45,7 +45,8 @@ def spending_in(term: Term) -> list[tuple[str, int, str]]:
     """Each way to read the end of a term as `spend a point of Blood`: those words, the count, and what is spent."""
     starts = [word.start() for word in re.finditer(r"\w+", term.text)][-8:]
     found = filter(None, (_SPENT.fullmatch(term.text, start) for start in starts))
-    return [(x[0], read_count(x["count"] or "1"), x["what"]) for x in found if x["verb"] or x["count"] or x["points"]]
+    spent = (each for each in found if any(each.group("verb", "count", "points", "unit")))
+    return [(each[0], read_count(each["count"] or "1"), each["what"]) for each in spent]
 
 
 def refuse_spending(term: Term, sheet: Sheet) -> None:

@@ -42,6 +42,8 @@ def test_the_example_in_the_manual_prints_what_the_manual_says(capsys):
         ("rpbpr", {"atack_dc": 2}, "Did you mean attack_dc?"),
         ("rpbpr", {"action_dc": True}, "a whole number"),
         ("rpbpr", {"wound_penalties": [1, 2]}, "a list of 6 numbers"),
+        ("rpbpr", {"wound_penalties": list("abcdef")}, "a list of 6 numbers"),
+        ("rpbpr", {"soak": "Stamina"}, "a list of names"),
         ("five-elements", {"scene_ap": -1}, "from 0 to 999"),
         ("five-elements", {"must_raise": 0}, "true or false"),
     ],
@@ -71,7 +73,7 @@ def test_durations(text, seconds):
 
 @pytest.mark.parametrize(
     ("earlier", "awaited"),
-    [("Action: Water", ["Tam"]), ("Pass", []), ("Defend: Fire", []), ("Attack: Ilse with Fire", [])],
+    [("Action: Water", ["Tam"]), ("Pass", []), ("Defend: Fire", []), ("Attack: Ilse with Fire", ["Tam"])],
 )
 def test_a_post_made_before_the_attack_came_is_not_always_an_answer(earlier, awaited):
     slot = slot_of(Declaration(1, "Tam", earlier), Declaration(2, "Ilse", "Attack: Tam with Fire"))
