@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 from engine.keywords import BLOW
 from engine.lines import Line
-from engine.names import listed
 from engine.orders import Fault, Order
 from engine.outcomes import Findings, Note, Outcome
 from engine.sheets import Sheet
 from engine.slots import Declaration, Figure, Ruling
 
 _UNRULED = Ruling()
+# The deed of an order that does not say what it is for.
+ATTEMPT = "the attempt"
 
 
 @dataclass(slots=True, eq=False)
@@ -59,7 +60,7 @@ class Move:
             secret=self.declaration.private,
             target=self.order.target,
             takes=takes,
-            deed=self._with_words(deed) or f"tries a feat of {listed(self.order.pool.traits)}",
+            deed=self._with_words(deed) or ATTEMPT,
             verdict=found.verdict,
             story=tuple(found.story),
             score=found.score.total if found.score else None,

@@ -34,7 +34,9 @@ def test_every_sentence_is_used_and_given_once():
 
 
 def test_every_command_has_its_help():
-    assert set(phrasebook()["help"]) == {each.usage for each in COMMANDS} | {f"chapter {name}" for name in CHAPTERS}
+    assert set(phrasebook()["help"]) == {each.usage for each in COMMANDS} | {
+        f"chapter {name}" for name in (*CHAPTERS, "now")
+    }
 
 
 def test_only_a_scene_and_a_turn_set_their_own_fields():

@@ -18,6 +18,8 @@ _TELL = re.compile(r"t+e+l+s?|tlel|tle|etll|t[wr]ll|tekl|telk|tll|wh?isp\w*|pm|d
 _PRIVATE = {"private", "privately", "secret", "secretly", "psst", "aside", "gm", "st", "ooc", "self", "hidden"}
 _DIRECTS = {"to", "for", "only", "alone", "note", "message", "msg", "inform", "tell"}
 _POSTSCRIPT = re.compile(r"(?i)\W{0,3}(?:p\.? ?){1,3}s\b|\W{0,3}(?:ooc|btw|psst|n\.?b)\b")
+_ONLY_ONE = re.compile(r"(?i)only \w+(?: \w+)? (?:can |could )?(?:see|hear|notice|know|spot|feel|recogni[sz]e)s?\b")
+_TO_SOMEONE = re.compile(r"[(\[{<][A-Z]\w+(?:,|:| -) .*\byour?\b")
 _CALLED = re.compile(
     r"\w+(?: \w+){0,2}(?:,|:| - ) ?(?:(?:only|just|for|this|between|private|secret)|.{0,200}\byour?\b|(?<=- ))"
 )
@@ -62,9 +64,10 @@ def _openings(text: str) -> Iterator[int]:
 
 
 def _steps_outside(line: str, before: str) -> bool:
-    """Whether it speaks past the players, as to another storyteller, whose name the bot does not know."""
+    """Whether it speaks past the players, or to someone by a name that the bot does not know."""
     if line.startswith(("(", "[", "{", "<")):
-        return _IN_CONFIDENCE.search(" ".join(_words(re.split(r"[)\]]", line[1:])[0]))) is not None
+        inside = re.split(r"[)\]]", line)[0]
+        return bool(_TO_SOMEONE.match(inside) or _IN_CONFIDENCE.search(" ".join(_words(inside[1:]))))
     return before in ("", "\n") and _POSTSCRIPT.match(line) is not None
 
 
@@ -78,6 +81,10 @@ def _confides(line: str, clause: str, players: set[str]) -> bool:
         return to_them or bool(
             _IN_CONFIDENCE.search(said) or _PRIVATE.intersection(words[:2]) or {"you", "your"} & {*words}
         )
+    if _ONLY_ONE.match(clause) and words[1] in players:
+        return True
+    # Whoever is called by name may be told in the next sentence that it is private.
+    said = " ".join(_words(clause)) if to_them else said
     return bool(_POSTSCRIPT.match(line) or (_IN_CONFIDENCE.search(said) and (to_them or "you" in words)))
 
 

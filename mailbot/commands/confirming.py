@@ -220,7 +220,7 @@ def _with_its_ending(call: Call, action: Action) -> Said:
             action.moved_from or action.stamp,
             action.secret,
         )
-        yield say("put_back")
+        yield say("put_back_in_post")
         yield from _declare(call, whole)
 
 

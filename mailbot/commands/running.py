@@ -86,8 +86,9 @@ class Run:
             before = call.before.get(turn.id)
             changed = before is not None and before.detail != propose(chronicle, turn).detail
             if changed:
-                key = "retcon_was_changed" if turn.retcon else "turn_was_changed"
-                call.answer.remarks.append(say(key, stamp=turn.start))
+                key = "turn_was_changed_in" if len(chronicle.scenes) > 1 else "turn_was_changed"
+                key, title = "retcon_was_changed" if turn.retcon else key, chronicle.scene_at(turn).name
+                call.answer.remarks.append(say(key, stamp=turn.start, title=title))
             if (changed or before is None) and drafting.is_expected(chronicle, turn):
                 drafting.issue(chronicle, turn)
             elif turn.id in call.drafts_wanted:

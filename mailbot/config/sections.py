@@ -40,7 +40,7 @@ EXAMPLES = {
     "storytellers": 'storytellers = ["teller@example.org"]',
     "start": 'start = "01/27/2008-19:00"',
     "verify_posts": "true or false, without quotes",
-    "house": "a table of whole numbers, lists of them, or true or false",
+    "house": "a table of whole numbers, lists, or true or false",
     "name": 'name = "Jimmy"',
     "traits": "whole numbers without quotes, such as { Strength = 3, Brawl = 2 }",
     "aspects": "whole numbers without quotes, such as { Duelist = 3 }",

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field
 
 Port = Annotated[int, Meta(ge=1, le=65535)]
 Word = Annotated[str, Meta(min_length=1)]
-House = dict[str, int | bool | list[int]]
+House = dict[str, int | bool | list[int | str]]
 
 
 class Server(Struct, frozen=True, kw_only=True):

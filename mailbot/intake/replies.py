@@ -53,7 +53,8 @@ def mend(game: Game, person: Person, text: str, receipt: Context, number: int, d
         old.secret,
     )
     # A reply to the bot is private, and its writer may have meant it to stay so.
-    if not old.secret and not grammar.words_and_targets(text) <= set(words_of(old.text)):
+    unread = (word for _, fault in slots.hand_of(chronicle, [action]).faults for word in words_of(fault.line))
+    if not old.secret and not {*grammar.words_and_targets(text), *unread} <= set(words_of(old.text)):
         held = holding.hold(game, person, PostKind.ACTION, number, text, character.id, action.stamp, secret=True)
         game.send(person, queries.public_or_secret(chronicle, game.mail, person, text), held)
     else:

@@ -1,5 +1,6 @@
 """The top of a draft: what needs a decision, and what the storyteller should know before deciding."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
@@ -16,6 +17,7 @@ from mailbot.play.chronicle import Chronicle
 from mailbot.play.proposal import Proposal
 from mailbot.play.scene import UNTITLED, Scene
 
+_PHONE = re.compile(r"[+(]?\d(?:[ ().-]{0,2}\d){9,14}")
 _ANY_STORYTELLER, _MOST_NOTES = Person(0, [], storyteller=True), 15
 
 
@@ -75,6 +77,9 @@ def warnings(chronicle: Chronicle, proposal: Proposal) -> Iterator[str]:
         if (player := cast.player_of(cast[id])) and player.storyteller:
             yield f"{cast[id].name} is a storyteller's own character ({player.address})."
     yield from _traces_of_secrets(chronicle, proposal)
+    for part in filter(visibility.is_public, proposal.record.parts):
+        if number := _PHONE.search(part.words):
+            yield f"{part.name}'s post has what may be a phone number, {number[0]}. To reword it: as {part.name}: ..."
     if proposal.narration.by_hand:
         yield "The story is the one written on the list by hand, and is not posted a second time."
     if not proposal.published:

@@ -50,7 +50,11 @@ def result(chronicle: Chronicle, mail: Addressing, published: events.TurnPublish
     ]
     had = {part.name for part in _own_parts(proposal.published.record, person)} if proposal.published else set()
     gone = tuple(f"{name} no longer acts in that turn." for name in sorted(had - {each.character for each in own}))
-    if not (any(part.outcomes or part.notes for part in theirs) or gone or any(card.lines for card in sheets)):
+    if not (
+        any(x.outcomes or x.notes or not visibility.is_public(x) for x in theirs)
+        or gone
+        or any(card.lines for card in sheets)
+    ):
         return None
     subject = f"Your result{', retconned' if proposal.published else ''}: {spell_stamp(proposal.start)}"
     cards = Card(text=gone, passages=own), *sheets, Card(copies=subjects.subject_lines(chronicle, mail, person))
@@ -94,7 +98,7 @@ def _tell(chronicle: Chronicle, news: events.Announcement) -> tuple[str, str]:
         case events.Announced(_, text):
             return (scene or chronicle.first_scene).title or "From the storyteller", text
         case events.LoreWritten(_, topic, text):
-            return "Lore", f"{topic}: {text}"
+            return "Lore", f"(Not posted, but anyone can look it up.) {topic}: {text}"
         case events.SceneBegan(_, title, cast, beside):
             opening = f"Meanwhile, another scene begins: {title}." if beside else f"A new scene begins: {title}."
             return f"New scene: {title}", opening + (f" In it: {names}." if (names := _names(chronicle, cast)) else "")

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from msgspec.structs import replace
+
 from mailbot.letters import bulletins, drafts, notices, receipts, welcomes
 from mailbot.letters.slips import NO_CONTEXT, Context, ItemKind, Slip, about, context_of
 from mailbot.letters.subjects import Addressing
-from mailbot.letters.views import Letter
+from mailbot.letters.views import Card, Kind, Letter
 from mailbot.play import events, posting
 from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
@@ -43,26 +45,30 @@ class Dispatch:
     # Whether anyone could have sent the mail that caused all this.
     unproven: bool
 
-    def slips(self, happened: Sequence[events.Event]) -> Iterator[Slip]:
-        changes: dict[int, list[events.SheetChanged]] = {}
+    def slips(self, happened: Sequence[events.Event]) -> list[Slip]:
+        slips, changes = list[Slip](), dict[int, list[events.SheetChanged]]()
         for event in happened:
             if isinstance(event, events.TurnPublished):
-                yield from self._published(event)
+                slips += self._published(event)
             elif isinstance(event, events.SheetChanged):
                 changes.setdefault(event.to[0].id, []).append(event)
             elif isinstance(event, events.Private):
-                yield from self._private(event)
-        for id, own in changes.items():
-            if (player := self.chronicle.cast.people.get(id)) and (
-                letter := notices.sheets_changed(self.chronicle, own, player)
-            ):
-                yield slip_for(self.chronicle.id, player, letter)
-        if news := [
-            event
-            for event in happened
-            if isinstance(event, events.Announcement) and not isinstance(event, events.LoreWritten)
-        ]:
-            yield self._to_list(bulletins.announcement(self.chronicle, self.mail, news))
+                slips += self._private(event)
+        for player in filter(None, map(self.chronicle.cast.people.get, changes)):
+            self._tell_of_sheets(player, changes[player.id], slips)
+        news = [each for each in happened if isinstance(each, events.Announcement)]
+        if news := [each for each in news if not isinstance(each, events.LoreWritten)]:
+            slips.append(self._to_list(bulletins.announcement(self.chronicle, self.mail, news)))
+        return slips
+
+    def _tell_of_sheets(self, player: Person, changes: list[events.SheetChanged], slips: list[Slip]) -> None:
+        """In a letter that they are getting anyway, if there is one."""
+        if not (letter := notices.sheets_changed(self.chronicle, changes, player)):
+            return
+        if own := [each for each in slips if each.person == player.id and each.kind in (Kind.NOTICE, Kind.RESULT)]:
+            own[-1].letter = replace(own[-1].letter, cards=(*own[-1].letter.cards, Card(letter.subject), *letter.cards))
+        else:
+            slips.append(slip_for(self.chronicle.id, player, letter))
 
     def _to_list(self, letter: Letter) -> Slip:
         return Slip(0, self.chronicle.id, None, self.mail.list, letter.kind, letter)

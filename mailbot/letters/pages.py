@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from engine import Outcome, RuleSet, Sheet, Verdict
 from engine.gametime import spell_stamp, write_stamp
+from engine.hands import ATTEMPT
 from mailbot.letters.views import Card, Deed, Page, Passage, Picture
 from mailbot.play import visibility
 from mailbot.play.cast import Person
@@ -71,6 +72,8 @@ def _deed(outcome: Outcome, sight: Sight) -> Deed:
     if sight is Sight.OWN_NUMBERS:  # The player's own pool and cost, but not what it was up against.
         working = f"{outcome.working} (cost {outcome.cost} AP)" if outcome.cost else outcome.working
         return Deed(sentence, verdict, working, outcome.story)
+    if outcome.deed in (ATTEMPT, "acts") and verdict:  # Format 0001 has the second.
+        return Deed(f"The attempt ends in {verdict}.", remarks=outcome.story)
     return Deed(sentence, verdict, remarks=outcome.story)
 
 

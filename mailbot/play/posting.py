@@ -4,8 +4,6 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from itertools import count
 
-from engine.keywords import BLOW
-from engine.names import fold
 from mailbot.play import requests, retcons, slots, visibility
 from mailbot.play.actions import Action, ActionState, Proof, RequestKind
 from mailbot.play.cast import Character, Person
@@ -143,21 +141,12 @@ def is_locked(chronicle: Chronicle, action: Action) -> bool:
     return in_open_turn and action.id in _answered(chronicle, scene, slots.overt_actions(chronicle, scene))
 
 
-def _blows(chronicle: Chronicle, action: Action) -> list[str]:
-    """Its attacks, with the lines that add to them."""
-    blows, rider_counts = [], False
-    for line in chronicle.rules.grammar.split(action.text).lines:
-        rider_counts = line.keyword.once == BLOW or (rider_counts and bool(line.keyword.rides))
-        blows += [fold(line.text)] * rider_counts
-    return blows
-
-
 def _changes_answered_attack(chronicle: Chronicle, action: Action) -> bool:
     """By replacing its post or, in free time, its order. To repeat it and add a defence changes nothing."""
-    scene = scene_of(chronicle, action)
+    scene, attacks = scene_of(chronicle, action), chronicle.rules.grammar.attacks
     if locked := [rival for rival in rivals(chronicle, action) if is_locked(chronicle, rival)]:
-        return any(_blows(chronicle, rival) != _blows(chronicle, action) for rival in locked)
-    if scene.length or not _blows(chronicle, action):
+        return any(attacks(rival.text) != attacks(action.text) for rival in locked)
+    if scene.length or not attacks(action.text):
         return False
     overt = slots.overt_actions(chronicle, scene)
     return bool(_answered(chronicle, scene, overt) - _answered(chronicle, scene, [*overt, action]))

@@ -140,6 +140,7 @@ def test_help_lists_exactly_what_its_reader_may_use(club):
         listed = club.say(person, "help").text
         for command in COMMANDS:
             mine = command.who.name in ("ANYONE", "STORYTELLERS" if person == TELLER else "PLAYERS")
+            mine = mine and command.name not in ("scene ap", "scene aspect")  # Those are the other rule set's.
             assert (phrasebook()["help"][command.usage] in listed) == mine, command.usage
 
 

@@ -85,7 +85,7 @@ def test_a_defender_reads_who_won_unless_the_attack_was_covert(answer, secret):
 
 def test_a_deed_with_no_words_is_told_by_its_traits():
     (outcome,) = RPBPR.resolve(new_world(RPBPR), slot_of(*posts(Ilse="Action: Dex + Wits, 1 AP"))).outcomes
-    assert outcome.deed == "tries a feat of Dexterity and Wits"
+    assert outcome.deed == "the attempt"
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_later_turns_are_tried_again_and_stand(club):
     club.rule("approve")
     assert club.sheet("Oda")["ap"] == 0
     assert "success" in club.say(ODA, f"history {stamp(1)}")
-    assert "No request 1" in club.say(TELLER, "deny 1")
+    assert "Request 1 is settled" in club.say(TELLER, "deny 1")
 
 
 def test_a_later_refill_or_set_outlasts_a_retcon(club):
