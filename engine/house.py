@@ -10,7 +10,7 @@ from engine.names import listed, suggest
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-House = Mapping[str, int | bool | Sequence[int] | Sequence[str]]
+House = Mapping[str, int | bool | Sequence[int | str]]
 Rulings = TypeVar("Rulings", bound="DataclassInstance")
 HIGHEST = 999
 

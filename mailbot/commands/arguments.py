@@ -37,6 +37,7 @@ def read_arguments(typed: Mapping[str, str | None], clock: datetime) -> dict[str
         **dict.fromkeys(("number", "difficulty", "threshold", "dc", "most"), int),
         **dict.fromkeys(("span", "usual", "rushed"), read_duration),
         "by": lambda text: int(text.replace(" ", "")),
+        "numbers": lambda text: list(dict.fromkeys(map(int, re.findall(r"\d+", text)))),
         "length": read_turn,
         "ratings": read_ratings,
         "verdict": _read_verdict,

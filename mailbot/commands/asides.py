@@ -20,6 +20,7 @@ _DIRECTS = {"to", "for", "only", "alone", "note", "message", "msg", "inform", "t
 _POSTSCRIPT = re.compile(r"(?i)\W{0,3}(?:p\.? ?){1,3}s\b|\W{0,3}(?:ooc|btw|psst|n\.?b)\b")
 _ONLY_ONE = re.compile(r"(?i)only \w+(?: \w+)? (?:can |could )?(?:see|hear|notice|know|spot|feel|recogni[sz]e)s?\b")
 _TO_SOMEONE = re.compile(r"[(\[{<][A-Z]\w+(?:,|:| -) .*\byour?\b")
+_FOR_ONE = re.compile(r"\W{0,3}(?:(?i:just|only) (?:for|to) \w+|(?i:for |to )?\w+ (?:only|alone)) ?:")
 _CALLED = re.compile(
     r"\w+(?: \w+){0,2}(?:,|:| - ) ?(?:(?:only|just|for|this|between|private|secret)|.{0,200}\byour?\b|(?<=- ))"
 )
@@ -67,8 +68,13 @@ def _steps_outside(line: str, before: str) -> bool:
     """Whether it speaks past the players, or to someone by a name that the bot does not know."""
     if line.startswith(("(", "[", "{", "<")):
         inside = re.split(r"[)\]]", line)[0]
-        return bool(_TO_SOMEONE.match(inside) or _IN_CONFIDENCE.search(" ".join(_words(inside[1:]))))
-    return before in ("", "\n") and _POSTSCRIPT.match(line) is not None
+        return bool(
+            _TO_SOMEONE.match(inside)
+            or _POSTSCRIPT.match(inside)
+            or _FOR_ONE.match(inside)
+            or _IN_CONFIDENCE.search(" ".join(_words(inside[1:])))
+        )
+    return before in ("", "\n") and bool(_POSTSCRIPT.match(line) or _FOR_ONE.match(line))
 
 
 def _confides(line: str, clause: str, players: set[str]) -> bool:

@@ -45,6 +45,7 @@ _BELOW, _ITEM = r" ?:(?P<text>)", r" ?: ?(?P<item>.+)"
 _WHOSE_WHAT = r"(?P<name_and_rest>\S+ .{1,1300}?)"
 _ADDRESS = r"(?P<address>[^\s:]+@\S+?)"
 _SPAN = r"\d[\w. ]{0,40}?"
+_NUMBERS = r"(?:requests? )?(?P<numbers>#?\d{1,9}(?:(?:,? and |, ?| & | )#?\d{1,9}){0,50})"
 _OF_SCENE = r"(?: (?:-|in) (?P<of_scene>\D.*))?"
 _STAMP = r"(?P<stamp>\d[^\n]{0,60}?)"
 
@@ -208,8 +209,8 @@ CHAPTERS = {
         Command("reveal NAME", rf"reveal:? {_NAME}", TELLERS, secrets.reveal, FOR_TURN),
         Command("retcon STAMP", rf"retcon:? {_STAMP}{_OF_SCENE}", TELLERS, past.retcon, RULING | JARGON),
         Command("admit NAME", rf"admit:? {_NAME}", TELLERS, past.admit, RULING),
-        Command("allow 3", r"allow (?:request )?#?(?P<number>\d{1,9})", TELLERS, past.allow, RULING),
-        Command("deny 3", r"deny (?:request )?#?(?P<number>\d{1,9})", TELLERS, past.deny),
+        Command("allow 3", rf"allow {_NUMBERS}", TELLERS, past.allow, RULING),
+        Command("deny 3", rf"deny {_NUMBERS}", TELLERS, past.deny),
     ),
 }
 # fmt: on

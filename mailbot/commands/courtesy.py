@@ -60,13 +60,15 @@ def signs_off(lines: list[str], at: int) -> bool:
     return closing is not None and not closing["why"] and is_signature(lines, at)
 
 
-def sign_off_in(story: str) -> int | None:
-    """Where a last paragraph such as `Thanks, Sam` begins."""
+def sign_off_in(address: str, story: str) -> int | None:
+    """Where a last paragraph such as `Thanks, Sam` begins, or a bare `Sam` from an address that has that name."""
     lines = [line.strip() for line in story.split("\n")]
     for at in range(max(1, len(lines) - 4), len(lines)):
         if lines[at] and not lines[at - 1] and not lines[at].lower().startswith("end") and signs_off(lines, at):
             return len("\n".join(story.split("\n")[:at]))
-    return None
+    name, before = fold(lines[-1].lstrip("-~–— ")), "\n".join(story.split("\n")[:-1])
+    is_own = len(name) > 1 and lines[-1][-1].isalpha() and name in re.split(r"[^a-z]+", address.partition("@")[0])
+    return len(before) if is_own and before.strip() else None
 
 
 def signs(line: str, cast: list[Character]) -> bool:

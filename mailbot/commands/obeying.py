@@ -15,6 +15,7 @@ from mailbot.commands.command import Trait
 from mailbot.commands.keeping import Mail
 from mailbot.commands.running import Run
 from mailbot.commands.script import Script
+from mailbot.commands.steps import starts_like_command
 from mailbot.games import Game
 from mailbot.letters import answers, queries
 from mailbot.letters.answers import Answer, Fate, Result
@@ -140,7 +141,11 @@ def _unmended(result: Result, continues: int | None) -> Result:
     if not continues:
         return result
     # A guess at a command is no help with what is likelier to be another paragraph.
-    said = result.said if result.queried else [say("is_no_command")]
+    said = (
+        result.said
+        if result.queried or (len(result.line.split()) < 4 and starts_like_command(result.line))
+        else [say("is_no_command")]
+    )
     return replace(result, said=[*said, say("may_be_more_text", number=continues)])
 
 

@@ -1,6 +1,6 @@
 """The order in which a mail's commands run: top to bottom, but for what must count before `approve`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from engine.names import fold
@@ -11,15 +11,32 @@ from mailbot.play.cast import Character, meant
 from mailbot.store.rows import Line
 
 
-def in_running_order(steps: list[Step], cast: list[Character]) -> tuple[list[Step], dict[int, int]]:
-    """Also returns the numbers of the lines that are run as part of another, each with that other's."""
+def in_running_order(
+    steps: list[Step], cast: list[Character], is_home: Callable[[str], bool]
+) -> tuple[list[Step], dict[int, int]]:
+    """Also returns the numbers of the lines that are run as part of another, each with that other's.
+
+    `is_home` says whether a title is that of the scene whose letter the mail answers.
+    """
     own, waited = [each for each in steps if not each.line.waited], [each for each in steps if each.line.waited]
     ordered: list[Step] = []
     part_of: dict[int, int] = {}
-    for section in _sections(_without_repeated_questions(own, part_of)):
+    for section in _sections(_without_repeated_questions(_story_at_home(own, is_home), part_of)):
         ordered += _join_acts(_around_approval(section, part_of), cast, part_of)
     after = next((at + 1 for at, step in enumerate(ordered) if step.approves), len(ordered))
     return [*ordered[:after], *waited, *ordered[after:]], part_of
+
+
+def _story_at_home(steps: list[Step], is_home: Callable[[str], bool]) -> list[Step]:
+    """A story has to stand last. After an `in` that comes back to the approved turn's scene, it is that turn's."""
+    turns = [step for step in steps if step.calls(past.retcon, pacing.turn_to)]
+    approved = next((at for at, step in enumerate(steps) if step.approves), None)
+    if approved is None or not turns or any(step.approves for step in steps[steps.index(turns[0]) :]):
+        return steps
+    if not (turns[-1].calls(pacing.turn_to) and is_home(str(turns[-1].arguments["place"]))):
+        return steps
+    stories = [step for step in steps[approved:] if step.calls(approval.narrate)]
+    return [*steps[:approved], *stories, *(step for step in steps[approved:] if step not in stories)]
 
 
 def _without_repeated_questions(steps: list[Step], part_of: dict[int, int]) -> list[Step]:

@@ -54,7 +54,15 @@ def _let_in(call: Call, request: Request, action: Action) -> Said:
         yield say("action_entered", action=posting.describe(chronicle, action))
 
 
-def allow(call: Call, number: int) -> Said:
+def allow(call: Call, numbers: list[int]) -> Said:
+    return [said for number in numbers for said in _allow(call, number)]
+
+
+def deny(call: Call, numbers: list[int]) -> Said:
+    return [said for number in numbers for said in _deny(call, number)]
+
+
+def _allow(call: Call, number: int) -> Said:
     chronicle, request = call.chronicle, requests.numbered(call.chronicle, number)
     asker = chronicle.cast.people[request.asker]
     if request.action:
@@ -73,7 +81,7 @@ def allow(call: Call, number: int) -> Said:
         yield say("fact_allowed")
 
 
-def deny(call: Call, number: int) -> Said:
+def _deny(call: Call, number: int) -> Said:
     # A player may have moved a late action on, or taken it back, since the storyteller heard of it.
     if 0 < number <= call.chronicle.present.last_request and all(
         x.number != number for x in requests.waiting(call.chronicle)

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 from engine import Mistake
@@ -37,14 +38,19 @@ class Run:
     @classmethod
     def through(cls, game: Game, mail: keeping.Mail, steps: list[Step]) -> Self:
         chronicle = game.chronicle
-        rules = chronicle.cast.people[mail.origin.person].storyteller and not all(x.has(Trait.READS) for x in steps)
+        writer = chronicle.cast.people[mail.origin.person]
+        rules = writer.storyteller and not all(x.has(Trait.READS) for x in steps)
         context = mail.origin.context
         shown = chronicle.turn(context.turn.id or 0) if rules and context.turn and context.digest else None
         if shown and any(step.approves for step in steps):
             shown.defer(drafting.later_talk(chronicle, shown, context.played, context.digest))
         before = {turn.id: propose(chronicle, turn) for turn in chronicle.turns()} if rules else {}
         told = tuple(step.text for step in steps if step.calls(secrets.tell))
-        run = cls(Call(game, mail.origin, before, command_in_story, sign_off_in, told), list(mail.lines), steps)
+        run = cls(
+            Call(game, mail.origin, before, command_in_story, partial(sign_off_in, writer.address), told),
+            list(mail.lines),
+            steps,
+        )
         run._perform(steps)
         for turn in game.chronicle.turns():
             turn.defer(())
@@ -100,12 +106,16 @@ class Run:
 
     def _perform(self, steps: list[Step]) -> None:
         """Every line is tried, so that the answer can name all that is wrong at once."""
-        ordered, part_of = in_running_order(steps, self.call.cast)
+        ordered, part_of = in_running_order(steps, self.call.cast, self._is_home)
         self._work_through(deque(ordered))
         fates = {result.number: result.fate for result in self.call.answer.results}
         for step in steps:
             if (first := part_of.get(step.number)) and not step.has(Trait.READS):
                 self._report(step, Fate.DONE if fates[first] is Fate.DONE else Fate.WAITS, say("part_of", number=first))
+
+    def _is_home(self, title: str) -> bool:
+        home = self.call.meant_scene
+        return home is not None and fold(title).removeprefix("the") in fold(home.name)
 
     def _work_through(self, queue: deque[Step]) -> None:
         while queue:

@@ -1,5 +1,6 @@
 """A storyteller's words on their way to the list: what to leave out for now, and what repeats a private letter."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from mailbot.commands.asides import aside_in
 from mailbot.commands.call import Call
 from mailbot.letters.views import Kind
 from mailbot.play import visibility
+from mailbot.play.cast import Character, CharacterId
 from mailbot.play.doubts import Doubt, private_words
 from mailbot.reading import MARKER, Refused, closing_block, flow, read_mail
 from mailbot.reading.notation import mentions_in, with_pictures, without_pictures
@@ -17,6 +19,7 @@ from mailbot.store.rows import Line, Outgoing, Query
 _MOST_REPLIED_TO, _RECENT_NOTICES = 10, 3
 # So many words of the bot's own are no turn of phrase, but a letter that a mail app quoted without marking it.
 _A_PASTED_LETTER = 20
+_ROLES = ("the", "player", "teller", "storyteller", "game", "mail", "info", "contact")
 
 
 class Vetted(NamedTuple):
@@ -30,7 +33,13 @@ def vet_story(call: Call, text: str, line: Line) -> Vetted:
     words, cast, whole = without_pictures(text), call.turn_cast, line.query == Query.ALL_STORY
     quoted, pasted = find_quotes(call, words)
     private = (
-        [] if whole else [at for at in (call.command_in(words, cast), aside_in(words, cast), pasted) if at is not None]
+        []
+        if whole
+        else [
+            at
+            for at in (call.command_in(words, cast), aside_in(words, [*cast, *_people(call)]), pasted)
+            if at is not None
+        ]
     )
     closing = [] if whole else [at for at in (closing_block(words), call.sign_off_in(words)) if at]
     kept = words[: min(private + closing, default=None)].rstrip()
@@ -39,6 +48,14 @@ def vet_story(call: Call, text: str, line: Line) -> Vetted:
     if private:  # A picture may belong to the private part.
         return Vetted(story, "\n\n".join([left_out, *map(str, mentions_in(text))]), doubts)
     return Vetted(with_pictures(story, mentions_in(text)), left_out, doubts)
+
+
+def _people(call: Call) -> list[Character]:
+    """An aside may call someone by their own name, which the bot knows only from their address."""
+    names = (
+        re.findall(r"[a-z]{3,}", each.address.partition("@")[0])[:1] for each in call.chronicle.cast.people.values()
+    )
+    return [Character(CharacterId(name), name, 0, player=1) for own in names for name in own if name not in _ROLES]
 
 
 def find_quotes(call: Call, text: str) -> tuple[list[Doubt], int | None]:

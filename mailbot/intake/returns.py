@@ -55,7 +55,7 @@ def note_bounce(games: Games, raw: bytes, mail: Mail) -> str:
 
 def note_held_post(games: Games, raw: bytes, mail: Mail) -> str | None:
     """A list says so in an ordinary mail, which quotes the post's subject or attaches it. Returns the mail's fate."""
-    local, _, domain = (mail.author or "").partition("@")
+    local, _, domain = (mail.sender or "").partition("@")
     named = [f"{_SERVICE.sub('', local)}@{domain}"] if _SERVICE.search(local) else []
     named += [each for each in games.directory.lists if each.endswith(f"@{domain}")] if local in _PROGRAMS else []
     if not (lists := [address for address in named if address in games.directory.lists]):

@@ -83,10 +83,11 @@ def explain(
 
 
 def _probably_meant(cast: Cast, person: Person, typed: str | None) -> Character | None:
-    if typed:
-        return nearest_among(typed, cast.controlled_by(person))
-    played = cast.played_by(person)
-    return played[0] if len(played) == 1 else None
+    played = cast.main_characters(person)
+    if typed and (nearest := nearest_among(typed, cast.controlled_by(person))):
+        return nearest
+    someone_else = typed and meant(typed, visibility.known(cast.characters.values(), person))
+    return played[0] if len(played) == 1 and not someone_else else None
 
 
 def _causes(person: Person, typed: str | None, claim: Claim, likely: Character | None) -> Iterator[Phrase | str]:

@@ -57,9 +57,15 @@ class Answer:
 
     @property
     def is_only_ok(self) -> bool:
-        """A command says more than one thing only if it has something to point out."""
-        plain = all(each.fate is Fate.DONE and len(each.said) == 1 and not each.reads for each in self.results)
-        return bool(self.results) and plain and not (self.cards or self.dropped)
+        """A command says things of several sorts only if it has something to point out."""
+
+        def is_plain(result: Result) -> bool:
+            sorts = {each.key if isinstance(each, Phrase) else each for each in result.said}
+            return result.fate is Fate.DONE and len(sorts) == 1 and not result.reads
+
+        # What a story leaves out has been shown in its preview.
+        dropped = [each for each in self.dropped if each.key != "dropped_left_out"]
+        return bool(self.results) and all(map(is_plain, self.results)) and not (self.cards or dropped)
 
     @property
     def wrong(self) -> bool:

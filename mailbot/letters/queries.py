@@ -50,7 +50,7 @@ def only_talk(chronicle: Chronicle, mail: Addressing, person: Person, text: str,
 
 def public_or_secret(chronicle: Chronicle, mail: Addressing, person: Person, text: str) -> Letter:
     card = Card(
-        text=("A reply to me is read as commands, and this looks like an action:",),
+        text=("This came to me in private, and the list has not read all of it. Is it meant to be public?",),
         story=excerpt(text),
         copies=(
             Copy(
@@ -123,10 +123,10 @@ def halted_for_dns(author: str) -> Letter:
 
 def with_remarks(letter: Letter, remarks: Iterable[Phrase], guessed: str, left_out: str) -> Letter:
     """What was not taken of the mail that the letter answers."""
-    text = [f"Left out, as your mail app or server added it: {opening(left_out, 200)}"] if left_out else []
+    text = [f"Left out, as it is your signature or was added on the way: {opening(left_out, 200)}"] if left_out else []
     text += [f"Left out, as it looks like a signature, a notice or a quote: {opening(guessed, 400)}"] if guessed else []
     # Any other letter that offers `confirm` means something else by it.
     can_put_back = (guessed or "\n" in left_out) and letter.kind == Kind.RECEIPT and CONFIRM not in letter.buttons
     copies = (Copy("If that is part of your story, reply:", "confirm"),) if can_put_back else ()
     card = Card(text=tuple(text), warnings=tuple(map(word, remarks)), copies=copies)
-    return replace(letter, cards=(*letter.cards, card), routine=letter.routine and not left_out)
+    return replace(letter, cards=(*letter.cards, card), routine=letter.routine and not (guessed or card.warnings))

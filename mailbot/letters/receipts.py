@@ -23,6 +23,7 @@ from mailbot.play.retcons import same_slot
 from mailbot.play.scene import Scene, end_of_free_turn
 
 PROMISED = Letter(Kind.RECEIPT, "")
+_KEEP_BOTH = Copy("That had the same minute. To have both in the story, reply:", "keep both")
 
 
 def is_promised(letter: Letter) -> bool:
@@ -46,10 +47,19 @@ def receipt(chronicle: Chronicle, mail: Addressing, action: Action) -> Letter:
     return _letter(character.name, card, *buttons)
 
 
+def is_only_ok(receipt: Letter, action: Action) -> bool:
+    """A post that has been moved, or has replaced another in free time, may not be as its writer meant it."""
+    card = receipt.cards[0]
+    return not (card.warnings or action.moved_from or _KEEP_BOTH in card.copies)
+
+
 def _the_other_way(chronicle: Chronicle, scene: Scene, action: Action) -> list[Copy]:
     """In free time a post replaces or is added, and its writer may have meant the other."""
     if action.replaces:
-        return [Copy("That had the same minute. To have both in the story, reply:", "keep both")]
+        prose = chronicle.rules.grammar.split(chronicle.archive.actions.get(action.replaces).text).prose
+        if prose and prose in chronicle.rules.grammar.split(action.text).prose:  # It only mends that one.
+            return []
+        return [_KEEP_BOTH]
     same = action.character, action.secret, action.author
     others = [
         x

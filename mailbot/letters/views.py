@@ -149,7 +149,7 @@ class Letter(Struct, frozen=True, omit_defaults=True):
     book: bool = False
     # The answer to its reader's mail, and whatever else that mail has brought them. They are shown on top.
     answer: tuple[Card, ...] = ()
-    # Its reader wants it only if it holds a warning.
+    # It says only that all is well, and its reader has asked for no such letters.
     routine: bool = False
 
 

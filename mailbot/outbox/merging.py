@@ -106,7 +106,12 @@ def _one_for_each_mail(bundles: list[Bundle]) -> list[Bundle]:
     for caused in by_mail.values():
         carrier = riding.carrier_of(caused)
         for slip in caused if carrier else ():
-            if carrier and slip is not carrier and riding.can_ride(slip) and len((own := homes[slip.id]).slips) == 1:
+            if (
+                carrier
+                and slip is not carrier
+                and riding.can_ride(slip, carrier)
+                and len((own := homes[slip.id]).slips) == 1
+            ):
                 home = homes[carrier.id]
                 home.riders, home.taken = [*home.riders, slip, *own.riders], home.taken + own.taken
                 own.slips.clear()

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from mailbot.letters.receipts import is_promised
 from mailbot.letters.shortening import shortened, weight
 from mailbot.letters.slips import Slip
-from mailbot.letters.views import PROMPTED, Card, Kind
+from mailbot.letters.views import Card, Kind
 
 # The first of these that a mail has caused carries the others. A reply to it is the likeliest to be needed.
 _CARRIERS = (Kind.DRAFT, Kind.CONFIRM, Kind.HINT, Kind.RECEIPT, Kind.ANSWER)
@@ -16,13 +16,16 @@ _HEAVIEST_RIDER = 20_000
 
 
 def carrier_of(caused: Sequence[Slip]) -> Slip | None:
-    """Of one mail's letters to one person. There is none unless that person sent the mail."""
-    if len(caused) > 1 and any(slip.kind in PROMPTED for slip in caused):
-        return next((slip for kind in _CARRIERS for slip in reversed(caused) if slip.kind == kind), None)
-    return None
+    """Of one mail's letters to one person. For anyone but its sender, only notices go together."""
+    kinds = {slip.kind for slip in caused}
+    is_sender = not kinds.isdisjoint((Kind.ANSWER, Kind.CONFIRM, Kind.HINT)) or {Kind.RECEIPT, Kind.DRAFT} <= kinds
+    carriers = _CARRIERS if is_sender else [Kind.NOTICE]
+    return next((slip for kind in carriers for slip in reversed(caused) if slip.kind == kind), None)
 
 
-def can_ride(slip: Slip) -> bool:
+def can_ride(slip: Slip, carrier: Slip) -> bool:
+    if carrier.kind == Kind.NOTICE:
+        return slip.kind == Kind.NOTICE and not (slip.context.is_about_anything or carrier.context.is_about_anything)
     return slip.kind in _RIDERS and not (slip.letter.book or is_promised(slip.letter))
 
 

@@ -59,7 +59,7 @@ class Sealer:
             )
             self.records.actions.trim()
         slips[-1] = riding.carrying(slips[-1], bundle.riders)
-        if wanted := [slip for slip in slips if not _is_needless(slip.letter)]:
+        if wanted := [slip for slip in slips if not slip.letter.routine]:
             self._seal_within_limit(wanted, bundle.left_out, state)
 
     def tell_owner(self, letter: Letter) -> None:
@@ -152,10 +152,6 @@ class Sealer:
             self.tell_owner(notices.plain(say("template_subject"), fault))
 
 
-def _is_needless(letter: Letter) -> bool:
-    return letter.routine and not any(card.warnings for card in (*letter.answer, *letter.cards))
-
-
 def _keep_promises(game: Game, promised: list[Slip]) -> None:
     """Work out one person's receipts."""
     chronicle, stored = game.chronicle, game.records.actions
@@ -171,8 +167,5 @@ def _keep_promises(game: Game, promised: list[Slip]) -> None:
         except Exception as fault:  # It must not hold up everyone else's letters.
             log.error("A receipt could not be worked out: %s.", type(fault).__name__)
             letter = receipts.unworkable(chronicle, action)
-        # A post that has been moved, or has replaced another in free time, may not be as its writer meant it.
-        routine = slip.letter.routine and not (
-            action.moved_from or any(x.line == "keep both" for x in letter.cards[0].copies)
-        )
+        routine = slip.letter.routine and receipts.is_only_ok(letter, action)
         slip.letter = replace(letter, cards=letter.cards + slip.letter.cards, routine=routine)

@@ -151,7 +151,8 @@ def mentions(text: str, name: str) -> bool:
 
 def nearest_among(typed: str, characters: Iterable[Character]) -> Character | None:
     names = {name: character for character in characters for name in character.names}
-    return names.get(nearest(typed, names) or "")
+    words = {word: each for name, each in names.items() for word in name.split() if len(word) > 3}
+    return names.get(nearest(typed, names) or "") or words.get(nearest(typed, words, cutoff=0.8) or "")
 
 
 def named(typed: str, own: list[Character], person: Person) -> Character:

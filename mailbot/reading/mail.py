@@ -19,6 +19,8 @@ class Mail:
     subject: Subject
     # The address behind any list rewriting. It is a claim, until a key or a signature proves it.
     author: str | None
+    # That or, if there is none, the address in From: a list writes its own notices under its own.
+    sender: str | None
     # Why a list post has no clear author, as a sentence for the owner.
     doubt: str | None
     recipients: frozenset[str]
@@ -161,6 +163,7 @@ def _read(message: Message) -> Mail:
     return Mail(
         subject=recalled or subject,
         author=author,
+        sender=author or message.headers.sole_address("from"),
         doubt=doubt,
         recipients=frozenset(headers.addresses("to", "cc", "bcc")),
         lists=posted_to,

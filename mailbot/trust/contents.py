@@ -45,9 +45,8 @@ def _letters(text: str) -> str:
 
 def post_in(game: Game, author: Person, mail: Mail) -> str:
     text, signature = unsigned(mail.text, author.signature)
-    guessed = f"{signature}\n{mail.guessed}".strip()
     sure = "\n".join(line for line in mail.left_out.splitlines() if line not in mail.guessed.splitlines())
-    game.games.prompt = game.games.prompt._replace(guessed=guessed, left_out=sure)
+    game.games.prompt = game.games.prompt._replace(guessed=mail.guessed, left_out=f"{signature}\n{sure}".strip())
     return with_pictures(text, pictures_in(game, mail))
 
 

@@ -89,3 +89,25 @@ def test_an_attacker_who_is_hit_back_may_add_a_defence_but_not_change_the_attack
     assert club.outcome("Pim", 2)[:2] == [4, 4]
     club.post("Oda", "Attack: Pim with Water + Quick\nDefend: Water")
     assert "has been answered" in club.last(ODA, "receipt")
+
+
+def test_one_mail_of_the_storytellers_brings_a_player_one_notice(club):
+    club.say(ODA, "request She has a rope.\n\nadd Crow: Wits 3")
+    assert len(club.letters(TELLER, "notice")) == 1
+    (notice,) = [
+        each for each in club.reply(club.last(TELLER), "allow 1 and 2\ntell Oda: Well done.") if each.to == ODA
+    ]
+    assert all(words in notice.text for words in ("has a rope", "You now play Crow", "Well done"))
+
+
+def test_quiet_is_not_broken_by_a_phones_own_line_or_by_several_names(club):
+    club.say(ODA, "quiet")
+    club.say(TELLER, "quiet\nadd Rat x2: Wits 1")
+    assert club.whisper("Oda", "She lifts the key.\n\nSent from my iPhone") == []
+    assert club.reply(club.last(TELLER), "remove Rat 1, Rat 2") == []
+
+
+def test_a_name_that_is_nobodys_is_taken_for_the_players_own_once_confirmed(club):
+    (hint,) = club.post("Oda", "She waits.", subject="[Rust] Dao - 03/14/15-09:00:00")
+    club.reply(hint, "confirm")
+    assert club.actions == [("Oda", "She waits.")]

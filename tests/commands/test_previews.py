@@ -181,6 +181,8 @@ def test_what_was_left_out_can_be_sent_again_as_story_without_a_second_preview(t
         "Pim, for your eyes only: the bargeman is your brother.",
         "Only you, Pim, notice the second boat.",
         "btw Pim has the real one",
+        "(psst Cy, she saw him at the locker)",
+        "[for Cy only: it is a fake]",
         "Pim, the seal in your pocket is getting warm. Nobody else notices.",
         "(Dan, Wu saw you take it.)",
         "Only Pim sees that the label is his aunt's.",
@@ -207,3 +209,12 @@ def test_a_word_for_one_players_ears_is_held_however_it_is_put(club, aside):
 def test_prose_that_names_a_player_is_no_aside(club, prose):
     club.play(ruling=f"approve\nnarration:\nThe barge slides on.\n\n{prose}")
     assert prose in club.resolutions[0].text
+
+
+@pytest.mark.parametrize(
+    "aside", ["Bob - between us, it is a forgery.", "[for Bob's eyes: she is dead]", "@Bob it is fake, shh"]
+)
+def test_an_aside_may_call_a_player_by_the_name_in_their_address(club, aside):
+    club.say(TELLER, "give Pim to bob.hill@example.org")
+    club.say(TELLER, f"announce:\nThe barge slides on.\n\n{aside}")
+    assert not club.letters(LIST)

@@ -140,7 +140,9 @@ def test_a_private_word_that_may_hold_anothers_is_asked_about(club, aside):
 
 def test_a_private_word_may_speak_of_others_and_go_to_several(club):
     club.say(TELLER, "tell Oda: Pim looks ill. Do not tell Pim.\ntell Oda and Pim: The garnet glows.")
-    assert [len(club.letters(player, "notice")) for player in (ODA, PIM)] == [2, 1]
+    (to_oda,), (to_pim,) = club.letters(ODA, "notice"), club.letters(PIM, "notice")
+    assert ["Pim looks ill" in to_oda, "garnet" in to_oda] == [True, True]
+    assert ["Pim looks ill" in to_pim, "garnet" in to_pim] == [False, True]
 
 
 def test_a_ruling_below_the_quoted_draft_is_asked_about(club):

@@ -172,3 +172,9 @@ def test_the_book_tells_a_reunion_after_both_of_its_halves(club):
 def test_no_scene_is_made_for_hidden_characters_alone(club):
     club.say(TELLER, "in The Church\nadd Shade: Wits 3\nhide Shade")
     assert "announced on the list" in club.say(TELLER, "split The Assassin's Perch: Shade")
+
+
+def test_a_story_below_an_in_that_comes_back_is_the_approved_turns(club):
+    draft = talk(club, "09:10", "Oda", "Pim")
+    club.reply(draft, "approve\nsplit The Crypt: Pim\nin The Church\nscene The Pier\nnarration:\nThe cab stops.")
+    assert "The cab stops." in club.resolutions[0]

@@ -9,7 +9,14 @@ HEADERS = f"List-Id: <rust.lists.example.org>\r\nList-Post: <mailto:{LIST}>\r\n"
 
 def held_by_mailman(post):
     text = f"Your mail to the list, with the subject\n\n  {post.subject}\n\nis being held: it is too big."
-    return compose("rust-bounces@lists.example.org", BOT, "Your message awaits approval", text, Precedence="bulk")
+    return compose(
+        "rust-bounces@lists.example.org",
+        BOT,
+        "Your message awaits approval",
+        text,
+        Precedence="bulk",
+        List_Id="<rust.lists.example.org>",
+    )
 
 
 def denied_by_mlmmj(post):
