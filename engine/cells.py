@@ -23,6 +23,14 @@ _BOX = rf"(?:\[[xX/{_FULL}✓✔]\]|\[[\s_oO]?\]|[{_TICKED}{_UNTICKED}])"
 _DOT = rf"(?:[{_FULL}{_EMPTY}]\ufe0f?)"
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
 _ALONE = r"(?![^\W_]|['/-]\w|[.,:]\d)"
+# Crosses and noughts are letters too, so a name must be told to stop before them.
+_CROSSES = rf"(?:[xX]{{2,20}}+[oO0]*+|[xX][oO0]++|[oO]{{3,20}}+){_ALONE}"
+_NAME_ENDS = rf"(?:[.-][ ]?{_CROSSES}|(?<=[a-z])(?=[XO]{{3}}){_CROSSES})"
+_RUN = re.compile(rf"{_DOT}{{2}}|{_BOX}|[xX]{{3}}|[xX]{{2}}[oO0]|[xX][oO0]{{3}}|[oO]{{4}}")
+_NOW, _MOST = "current(?:ly)?|temporary|temp|now|left|remaining", "permanent|perm|maximum|max"
+_STATED = re.compile(
+    rf"(?=\D*(?P<amount>\d+)\D*$)(?:\d{{1,3}} )?(?:(?P<now>{_NOW})|{_MOST})\.?(?:[ :=]+\d{{1,3}})?", re.IGNORECASE
+)
 _PIECE = re.compile(
     rf"""(?P<arrow>[ \t|]{{0,20}}(?:[→⇒⟶➔➜]|[-=]{{0,2}}>)[ \t|]*)
     |(?P<wall>[|│┃║\t]|[ ]{{2,}}|(?<=\d)[ ][•·/][ ](?={_LETTER}))
@@ -35,9 +43,9 @@ _PIECE = re.compile(
        |\+?(?P<number>\d{{1,3}})(?:[ ]?(?:dots?|pts?|points?)|\.0)?{_ALONE})
      (?(open)[ ]?[)\]])
     |[(\[](?P<brackets>[^()\[\]]{{1,200}})[)\]]
-    |(?P<word>{_LETTER}(?:{_LETTER}|\0|['/.-](?={_LETTER})|'|\.(?=[ ]{_LETTER}))*+|&)
+    |(?P<word>{_LETTER}(?:(?!{_NAME_ENDS})(?:{_LETTER}|\0|['/.-](?={_LETTER})|'|\.(?=[ ]{_LETTER})))*+|&)
     |(?P<colon>:)
-    |(?P<leader>[.…]{{2,}}|…|[-=_~#─═━]++(?!\d)|[=_]++|--++|(?<={_LETTER})-(?=\d\b)|\.(?![\w])|\\$)
+    |(?P<leader>[.…]{{2,}}|…|[-=_~#─═━]++(?!\d)|[=_]++|--++|(?<={_LETTER})[.-](?=\d\b)|\.(?![\w])|\.(?={_CROSSES})|\\$)
     |(?P<space>[\s\0])
     |(?P<other>[^\W_]+|.)""",
     re.VERBOSE,
@@ -60,6 +68,8 @@ class Value:
     most: int | None = None
     drawn: bool = False
     boxes: bool = False
+    # How many dots or boxes are drawn, full or empty.
+    places: int = 0
 
 
 _NO_VALUE = Value(0)
@@ -100,6 +110,31 @@ class Cell:
 
 def is_listed(line: str) -> bool:
     return bool(_LIST_MARK.match(line))
+
+
+def has_marks(text: str) -> bool:
+    """Whether there is a run of dots, crosses or boxes anywhere in a text."""
+    return bool(_RUN.search(text))
+
+
+@dataclass(frozen=True, slots=True)
+class Aside:
+    """What the brackets beside a value say: `(current 5)`, `(5 left)` or `(max 10)`, and any other words."""
+
+    now: int | None
+    most: int | None
+    words: str
+
+
+def read_aside(text: str) -> Aside:
+    amounts: dict[bool, int] = {}
+    words = []
+    for part in re.split(r"[,;] ", text):
+        if (stated := _STATED.fullmatch(part)) and bool(stated["now"]) not in amounts:
+            amounts[bool(stated["now"])] = int(stated["amount"])
+        else:
+            words.append(part)
+    return Aside(amounts.get(True), amounts.get(False), ", ".join(words) if amounts else text)
 
 
 def cut(line: str) -> list[Cell]:
@@ -153,7 +188,9 @@ def _piece(found: re.Match[str]) -> Piece:
     if found["number"]:
         return Piece(Kind.VALUE, start, end, Value(int(found["number"])))
     if marks := found["dots"] or found["boxes"]:
-        return Piece(Kind.VALUE, start, end, Value(len(_MARKED.findall(marks)), drawn=True, boxes=bool(found["boxes"])))
+        places = len(re.findall(rf"{_BOX}|{_DOT}|\w", marks))
+        value = Value(len(_MARKED.findall(marks)), drawn=True, boxes=bool(found["boxes"]), places=places)
+        return Piece(Kind.VALUE, start, end, value)
     kinds = {"word": Kind.NAME, "brackets": Kind.BRACKETS, "colon": Kind.COLON}
     return Piece(kinds.get(found.lastgroup or "", Kind.OTHER), start, end)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from engine.hands import Hand
+from engine.keywords import SPEND
 from engine.posts import Grammar
 
 _SPEECH = re.compile(r'"[^"\n]*"|“[^“”\n]*”|^>.*', re.MULTILINE)
@@ -21,6 +22,12 @@ DEFENCE = (
     r"|\b(?:I|tries to|try to|ready to) (?:defend|dodge|parry)(?= ?(?:[.!,)]|$))"
 )
 HEALING = r"^[-*(\[ ]{0,4}heal(?:ing)?(?::[* ]*| )\d\d?\b(?!/)"
+# A line that says nothing else, such as `spend 1 blood`, is meant as an order even if the sheet has no such pool.
+_BARE_SPENDING = (
+    r"^[-*(\[ ]{0,4}(?:I )?(?:spend(?:s|ing)?|spent) (?:\d\d? |(?:an?|one|two|three) (?=points? of |\w+ points?\b))"
+    r"(?!(?:second|minute|hour|day|night|week|month|year|turn|round|dollar|buck)s?\b)"
+    r"(?:points? of )?\w+(?: pool| points?)?(?=[.!*)\] ]*$)"
+)
 
 
 class Hint(NamedTuple):
@@ -37,8 +44,12 @@ def warnings_of(hints: Iterable[Hint], hand: Hand, grammar: Grammar) -> Iterator
     tried = {line.keyword.name for post in posts for line in post.lines}
     story = _SPEECH.sub("", "\n".join(post.prose for post in posts))
     orders = "\n".join(move.order.text for move in hand.with_riders())
-    for hint in hints:
-        if tried.isdisjoint(hint.unless) and (words := _stated(hint, f"{story}\n{orders * hint.in_orders}")):
+    advice = 'To pay from a pool, add a line such as "Spend: 1 POOL". The storyteller can give you a pool you lack.'
+    warned: list[str] = []
+    for hint in [*hints, Hint(_BARE_SPENDING, (SPEND.name, "Cash"), advice)]:
+        words = _stated(hint, f"{story}\n{orders * hint.in_orders}") if tried.isdisjoint(hint.unless) else ""
+        if words and not any(earlier in words for earlier in warned):
+            warned.append(words)
             yield f'"{words}" is only story, and changes no number. {hint.advice}'
 
 

@@ -21,6 +21,11 @@ def write_label(character: str, sheet: Sheet, section: str, trait: str, words: s
     return [*erased, Effect(Change.SET, character, section, f"{trait}: {words}", 1)]
 
 
+def erase_labels(character: str, sheet: Sheet, trait: str) -> list[Effect]:
+    labels = {section: labels_of(sheet, section).get(trait) for section in (SPECIALITIES, GROUPS)}
+    return [Effect(Change.DROP, character, section, f"{trait}: {old}") for section, old in labels.items() if old]
+
+
 def write_notes(character: str, sheet: Sheet, notes: Iterable[str]) -> list[Effect]:
     """`Clan: Brujah` takes the place of `Clan: Toreador`. Any other line is added."""
     lines = dict.fromkeys(filter(None, (" ".join(note.split()) for note in notes)))

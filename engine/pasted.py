@@ -3,16 +3,23 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from engine.cells import Value
+from engine.cells import Value, read_aside
 from engine.mistakes import Mistake
-from engine.names import fold
-from engine.rows import Entry, Row, is_fact, is_purchase, opens_text, read_row
+from engine.names import find, fold
+from engine.rows import Entry, Row, is_fact, is_purchase, opens_text, read_row, unwrap
 from engine.sheets import Pasted
+from engine.upkeep import EXPERIENCE, UNSPENT, XP
 
 MOST_CHARACTERS, MOST_LINES, MOST_RATINGS = 100_000, 1_000, 300
 _MOST_STARS = 10
 _RULE = re.compile(r"[-–—=_~*#+|:.\s\u2500-\u257f\ufeff]*")
 _STATE = re.compile(r"\b(?:(?P<now>current|temporary|temp)|permanent|perm|maximum|max)\b\.?", re.IGNORECASE)
+_POOL = re.compile(
+    r"blood|vitae|quintessence|rage|gnosis|mana|glamour|essence|pathos|chi|ammo|.+ (?:pool|points)", re.IGNORECASE
+)
+# These are rated out of ten, so their empty places are room to grow and not points spent.
+_OUT_OF_TEN = re.compile(r"will ?power|wp|humanity|arete|banality|(?:path|road)\b.*", re.IGNORECASE)
+_RATING_PLACES, _POOL_PLACES = 5, 10
 _COLUMN_TITLE = re.compile(r"rating|value|dots|level|score|rank", re.IGNORECASE)
 
 
@@ -22,7 +29,7 @@ def read_sheet(text: str) -> Pasted:
     if len(text) > MOST_CHARACTERS or len(lines) > MOST_LINES:
         raise Mistake(f"A sheet has at most {MOST_LINES:,} lines and {MOST_CHARACTERS:,} characters.")
     reader = _Reader()
-    for line in lines:
+    for line in unwrap(lines):
         reader.read(line)
     return reader.sheet()
 
@@ -35,8 +42,12 @@ class _Trait:
     current_name: str = ""
     specialities: dict[str, None] = field(default_factory=dict)
     group: str = ""
+    # The size of the pool that it is drawn as, if it is.
+    places: int = 0
 
     def rate(self, value: Value, current: bool) -> None:
+        if _draws_pool(self.name, value):
+            self.places = value.places
         if value.most is not None:
             self.permanent = self._agreed(self.permanent, value.most)
         if value.most is not None or current:
@@ -53,8 +64,10 @@ class _Trait:
         name = self.name
         if self.current is not None and self.permanent is not None and self.current <= self.permanent:
             sheet.pools[name] = (self.current, self.permanent)
+        elif self.places and None in (self.current, self.permanent):
+            sheet.pools[name] = (self.current or self.permanent or 0, self.places)
         else:
-            # A current value with no greater permanent one, as Current XP is, is a rating of its own.
+            # A current value with no greater permanent one is a rating of its own.
             given = {name: self.permanent, self.current_name or f"Current {name}": self.current}
             ratings = {label: amount for label, amount in given.items() if amount is not None}
             sheet.ratings.update(ratings)
@@ -63,6 +76,12 @@ class _Trait:
             sheet.specialities[name] = ", ".join(self.specialities)
         if self.group:
             sheet.groups[name] = self.group
+
+
+def _draws_pool(name: str, value: Value) -> bool:
+    if _POOL.fullmatch(name):
+        return value.boxes or value.places >= _POOL_PLACES
+    return value.boxes and value.places > _RATING_PLACES and not _OUT_OF_TEN.fullmatch(name)
 
 
 @dataclass
@@ -117,6 +136,9 @@ class _Reader:
 
     def __init__(self) -> None:
         self.traits: dict[str, _Trait] = {}
+        # The traits that are rated once for each field, as Lore may be.
+        self.branched: set[str] = set()
+        self.balance: tuple[int, Entry] | None = None
         self.notes: dict[int, list[str]] = {}
         self.number = 0
         self.headings = _Headings()
@@ -146,7 +168,7 @@ class _Reader:
             self._head(row, line)
             return
         if self.headings.over_text and not _is_dots(row, self.headings):
-            self.above = []
+            self._take_balance(row)
         elif row.values:
             self._take_values(row)
         else:
@@ -170,6 +192,16 @@ class _Reader:
     def _awaits(self, row: Row) -> bool:
         return not self.headings.rows and len(row.values) == len(self.headings.columns)
 
+    def _take_balance(self, row: Row) -> None:
+        """Among notes, only a balance of experience counts. `Session 4, XP 3` is an award, and no balance."""
+        self.above = []
+        alone = len(row.entries) == 1 and not row.unread
+        for entry in row.entries:
+            if entry.is_experience and (find(entry.name, UNSPENT) or (alone and not entry.label)):
+                if alone and not entry.label:
+                    self.notes[self.number] = []
+                self._rate_experience(entry)
+
     def _take_values(self, row: Row) -> None:
         """Values with no names belong to the names above them."""
         if self._awaits(row):
@@ -182,7 +214,7 @@ class _Reader:
             entries = [Entry(entry.name, [value]) for entry, value in zip(self.above, row.values, strict=True)]
         else:
             return
-        del self.notes[self.number]
+        self.notes[self.number] = []
         for entry in entries:
             self._rate(entry, "")
         self.above = entries
@@ -216,6 +248,11 @@ class _Reader:
 
     def _rate(self, entry: Entry, group: str) -> _Trait:
         name, speciality, current = self._whose(entry, group)
+        if find(name, EXPERIENCE):
+            return self._rate_experience(replace(entry, name=f"Current {XP}" if current else name))
+        aside = read_aside(speciality)
+        if aside.words == speciality and not current:
+            name, speciality = self._branch(name, speciality, entry.values[0])
         trait = self.traits.setdefault(fold(name), _Trait(name))
         if len(self.traits) > MOST_RATINGS:
             raise _too_many()
@@ -225,12 +262,42 @@ class _Reader:
             # Boxes after dots are the points that are left. With none ticked, they have not been filled in.
             tally = value.boxes and trait.permanent is not None
             if value.amount or not tally:
-                trait.rate(value, current or tally)
+                trait.rate(value, current or tally or (aside.most is not None and aside.now is None))
+        for amount, is_current in ((aside.now, True), (aside.most, False)):
+            if amount is not None:
+                trait.rate(Value(amount), is_current)
         if speciality:
             trait.specialities[speciality] = None
         if not trait.group and group != name:
             trait.group = group
         return trait
+
+    def _rate_experience(self, entry: Entry) -> _Trait:
+        """Of two balances the later counts, unless only the earlier is called unspent. The other is a note."""
+        counted = (self.number, entry)
+        if self.balance:
+            (number, other), counted = sorted([self.balance, counted], key=lambda x: bool(find(x[1].name, UNSPENT)))
+            if other.values[0].amount != counted[1].values[0].amount or other.speciality:
+                note = f"{other.name}: {other.values[0].amount}"
+                self.notes.setdefault(number, []).append(f"{note} ({other.speciality})" if other.speciality else note)
+        self.balance = _, entry = counted
+        words = dict.fromkeys(filter(None, [entry.speciality]))
+        trait = self.traits[fold(XP)] = _Trait(XP, entry.values[0].amount, specialities=words)
+        return trait
+
+    def _branch(self, name: str, speciality: str, value: Value) -> tuple[str, str]:
+        """`Lore (Fae) 2` and `Lore (Kindred) 1` are two traits, Lore Fae and Lore Kindred."""
+        key = fold(name)
+        known = self.traits.get(key)
+        # Boxes under dots, and `3/5` after `5`, tell what is left of the same trait.
+        rival = known and known.permanent not in (None, value.most or value.amount) and not value.boxes
+        if known and rival and (speciality or known.specialities) and not find(speciality, known.specialities):
+            self.branched.add(key)
+            for words in known.specialities:
+                branch = replace(known, name=_branch_name(known.name, words), specialities={})
+                self.traits.setdefault(fold(branch.name), branch)
+                self.traits.pop(key, None)
+        return (_branch_name(name, speciality), "") if speciality and key in self.branched else (name, speciality)
 
     def _whose(self, entry: Entry, group: str) -> tuple[str, str, bool]:
         """The trait that an entry rates, its speciality, and whether the value is the current one."""
@@ -242,6 +309,11 @@ class _Reader:
             if name := name or entry.label or (self.above[-1].name if self.above else group):
                 return name, entry.speciality, bool(state["now"])
         return entry.name, entry.speciality, False
+
+
+def _branch_name(name: str, speciality: str) -> str:
+    """Without brackets or commas, which mean something else in an order."""
+    return " ".join([name, *re.findall(r"[\w']+", speciality)])
 
 
 def _stands_out(line: str) -> bool:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 
-from engine.cells import Cell, Kind, Piece, Value, cut, is_listed
-from engine.names import LONGEST_NAME
+from engine.brackets import find_brackets
+from engine.cells import Cell, Kind, Piece, Value, cut, has_marks, is_listed
+from engine.names import LONGEST_NAME, find
+from engine.upkeep import EXPERIENCE
 
 # The shapes of an entry, in the letters of `Kind`: `Talents: Brawl (Boxing) 2`, and `2 Brawl (Boxing)`.
 _NAME_FIRST = re.compile(r"(?:(?P<label>n[bv]?):(?=n))?(?P<name>n)b?:?b?v+(?:bv*)?")
@@ -15,8 +17,8 @@ _RUNG = re.compile(r"[^+:,|]{0,20}\+\d")
 # The labels of numbers that rate nothing.
 _FACT = re.compile(
     r"(?:\w+ )?(?:age|aged|born|died|embraced?|height|weight|date|year|phone|number|name)|date of \w+|dob|birth\w*"
-    r"|total|cash|money|dollars|euros|pounds|salary|rent|page|chapter|session|room|apartment|version|player|address"
-    r"|january|february|march|april|may|june|july|august|september|october|november|december",
+    r"|total|earned|spent|cash|money|dollars|euros|pounds|salary|rent|page|chapter|session|room|apartment|version|player"
+    r"|address|january|february|march|april|may|june|july|august|september|october|november|december",
     re.IGNORECASE,
 )
 # The labels and headings under which a word and a number, such as `Glock 17`, are only text.
@@ -31,11 +33,14 @@ _PURCHASE = re.compile(
     r"|\d+ ?(?:xp|exp|freebies?)\b(?![ :=]*\d))",
     re.IGNORECASE,
 )
+_XP = re.compile(r"\b(?:xp|exp|experience)\b", re.IGNORECASE)
+_TOTAL = re.compile(r"\b(?:total|earned|spent|used|gained|awarded|lifetime)\b", re.IGNORECASE)
 _JOINING = re.compile("of|the|a|an|and|&|or|in|on|at|to|for|from|with|by|since|about|than|until|de|du|la")
 _SPOKEN = re.compile("i|he|she|we|they|you|it|his|her|my|their|is|are|was|were|has|have|had")
 _MOST_WORDS, _MOST_SMALL_WORDS = 5, 2
 _MOST_DOTS = 5
 _MOST_COLUMNS = 100
+_MOST_WRAPS = 3
 
 
 @dataclass(slots=True)
@@ -47,6 +52,10 @@ class Entry:
     start: int = 0
     speciality: str = ""
     label: str = ""
+
+    @property
+    def is_experience(self) -> bool:
+        return bool(find(self.name, EXPERIENCE))
 
 
 @dataclass(slots=True)
@@ -66,6 +75,36 @@ def is_purchase(text: str) -> bool:
 def opens_text(heading: str) -> bool:
     """Whether what follows is a story or a purchase log."""
     return bool(_STORY.fullmatch(heading)) or is_purchase(heading)
+
+
+def unwrap(lines: list[str]) -> Iterator[str]:
+    """The lines, with each row that a mail app has wrapped made whole again."""
+    at = 0
+    while at < len(lines):
+        row, at = lines[at], at + 1
+        for _ in range(_MOST_WRAPS):
+            if not (rest := _rest_of(row, lines[at : at + _MOST_WRAPS])):
+                break
+            row, at = " ".join([row.rstrip(), *map(str.strip, rest)]), at + len(rest)
+        yield row
+
+
+def _rest_of(row: str, below: list[str]) -> list[str]:
+    """The lines that finish a row, if it is unfinished."""
+    below = list(takewhile(lambda line: line.strip() and not is_listed(line), below))
+    if not below:
+        return []
+    if unclosed := find_brackets(row).unclosed:
+        # A bracket that is never closed is a slip, and must not swallow the rows under it.
+        runs = (below[:count] for count in range(1, len(below) + 1))
+        return next((run for run in runs if unclosed[-1] not in find_brackets(" ".join([row, *run])).unclosed), [])
+    shape = ",".join(cell.shape for cell in cut(row)[-2:])
+    if below[0].lstrip().startswith("(") and shape.endswith(("nv", ":v")):
+        return below[:1] if [cell.shape for cell in cut(below[0])[:1]] in (["b"], ["?n"]) else []
+    # A list may also break between a name and its value.
+    if re.search(r"n:?vb?,nb?$", shape) and "," in row:
+        return below[:1] if [cell.shape for cell in cut(below[0])[:1]] in (["v"], ["vb"]) else []
+    return []
 
 
 def read_row(line: str) -> Row:
@@ -122,7 +161,10 @@ def _headings(line: str, cells: list[Cell]) -> list[tuple[str, int]]:
         name = cell.pieces[first].words(line)
         if not _is_name(name) and not opens_text(name):
             return []
-        headings.append((_title(line, cell.pieces[first:beyond]), cell.start))
+        title = _title(line, cell.pieces[first:beyond])
+        if has_marks(title) or (shape[1] and cell.pieces[0].value != cell.pieces[-1].value):
+            return []
+        headings.append((title, cell.start))
     return [] if line.rstrip().endswith(".") else headings
 
 
@@ -199,7 +241,15 @@ def _is_rating(entry: Entry) -> bool:
         return False
     if entry.label and (not _is_name(entry.label) or _FACT.fullmatch(entry.label) or opens_text(entry.label)):
         return False
-    return value.drawn or not is_fact(entry.name, value)
+    return not _is_experience_total(entry) and (value.drawn or not is_fact(entry.name, value))
+
+
+def _is_experience_total(entry: Entry) -> bool:
+    """`Total XP 12`, `XP (spent) 8` and `XP 4/12` do not say plainly what is left to spend."""
+    # In `XP 4 (12 earned)` the brackets have a number of their own.
+    aside = "" if any(map(str.isdigit, entry.speciality)) else entry.speciality
+    words = f"{entry.label} {entry.name} {aside}"
+    return bool(_XP.search(words) and _TOTAL.search(words)) or (entry.is_experience and bool(entry.values[0].most))
 
 
 def is_fact(name: str, value: Value) -> bool:

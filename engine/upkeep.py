@@ -1,20 +1,32 @@
 """The half of a rule set that writes sheets, changes them between turns, and shows them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import ClassVar
 
+from engine.cells import read_aside
 from engine.house import HIGHEST, check_range
-from engine.margins import GROUPS, NOTES, SPECIALITIES, write_label, write_notes
+from engine.margins import GROUPS, NOTES, SPECIALITIES, erase_labels, write_label, write_notes
 from engine.mistakes import Mistake
 from engine.names import check_name, find
 from engine.pools import POOLS, drop_pool, find_pool, pools_of, write_pool
 from engine.sheets import ASPECTS, BLANK, TRAITS, Change, Effect, Pasted, Sheet, apply
 
 # What experience is called. It is counted on any sheet, whatever the rules.
-EXPERIENCE = ("XP", "Exp", "Experience")
+XP = "XP"
+_PLAIN = (XP, "Exp", "Experience", "Experience Points", "XP Points", "Exp Points")
+_LEFT = ("Unspent", "Current", "Available", "Remaining", "Unused", "Banked", "Left", "Balance")
+UNSPENT = ("Unspent", *(f"{a} {b}" for name in _PLAIN for left in _LEFT for a, b in ((left, name), (name, left))))
+EXPERIENCE = _PLAIN + UNSPENT
+
+
+def find_experience(typed: str, sheet: Sheet) -> str | None:
+    """However it is called, a sheet has one balance of experience."""
+    if not find(typed, EXPERIENCE):
+        return None
+    return next(filter(None, (find(name, sheet[TRAITS]) for name in EXPERIENCE)), XP)
 
 
 class Upkeep(ABC):
@@ -51,6 +63,10 @@ class Upkeep(ABC):
     @abstractmethod
     def condition(self, sheet: Sheet) -> list[str]:
         """These rules' own part of `in_brief`."""
+
+    @abstractmethod
+    def is_rating(self, sheet: Sheet, what: str) -> bool:
+        """Whether `what 3/5` is a rating on its scale, and no pool."""
 
     def sort_ratings(self, ratings: Mapping[str, int]) -> tuple[Mapping[str, int], Mapping[str, int]]:
         """Part a typed list such as `Fire 3, Loyal 2` into traits and aspects."""
@@ -95,12 +111,15 @@ class Upkeep(ABC):
         """`Blood 7/10`. `Blood 0/0` takes the pool away."""
         if not now and not most and (pool := find_pool(what, sheet)):
             return drop_pool(name, pool)
-        return self.set_balance(name, sheet, what, now, most) or write_pool(name, sheet, what, now, most)
+        if self.is_rating(sheet, what) or find(what, EXPERIENCE):
+            return self.copy_row(name, sheet, what, check_range(what, now), "") or [self.rate(name, sheet, what, now)]
+        return self.set_balance(name, sheet, what, now, most) or _make_pool(name, sheet, what, now, most)
 
     def paste(self, name: str, sheet: Sheet | None, pasted: Pasted, scene: Sheet = BLANK) -> list[Effect]:
         """A new sheet, or changes to an old one. A row that these rules have no place for becomes a note."""
         effects = self.enrol(name, {}, {}, scene) if sheet is None else []
         sheet = _after(name, sheet or BLANK, effects)
+        pasted = self._without_scales(sheet, pasted)
         odd, written = [], set()
         for what, amount in pasted.ratings.items():
             row, words = self._paste_rating(name, sheet, pasted, what), pasted.specialities.get(what, "")
@@ -111,19 +130,39 @@ class Upkeep(ABC):
             row += write_label(name, sheet, SPECIALITIES, row[0].name, words)
             row += write_label(name, sheet, GROUPS, row[0].name, pasted.groups.get(what, ""))
             effects, sheet = effects + row, _after(name, sheet, row)
+        shown = "\n".join(self.describe(sheet).values()) + "\n".join(odd)
+        for what, words in pasted.specialities.items():
+            # Pools and balances are shown without specialities, so their brackets are kept as notes.
+            if what in pasted.pools:
+                words = read_aside(words).words
+            elif f"{words})" in shown:
+                continue
+            odd += [f"{what}: {words}"] if words else []
         for what, (now, most) in pasted.pools.items():
             row = self.set_balance(name, sheet, what, now, most)
             with suppress(Mistake):
-                row = row or write_pool(name, sheet, what, now, most)
+                row = row or _make_pool(name, sheet, what, now, most, keep=pasted.ratings)
             odd += [] if row else [f"{what}: {now}/{most}"]
             effects, sheet = effects + row, _after(name, sheet, row)
         return effects + write_notes(name, sheet, [*pasted.notes, *odd])
+
+    def _without_scales(self, sheet: Sheet, pasted: Pasted) -> Pasted:
+        """`Strength 3/5` is rated 3, and `Strength 4 (current 2)` is rated 4."""
+        scaled = {
+            what: now if read_aside(pasted.specialities.get(what, "")).now is None else most
+            for what, (now, most) in pasted.pools.items()
+            if self.is_rating(sheet, what)
+        }
+        pools = {what: pool for what, pool in pasted.pools.items() if what not in scaled}
+        return replace(pasted, ratings=pasted.ratings | scaled, pools=pools)
 
     def _paste_rating(self, name: str, sheet: Sheet, pasted: Pasted, typed: str) -> list[Effect]:
         try:
             what, amount = check_name(typed), check_range(typed, pasted.ratings[typed])
         except Mistake:
             return []
+        # `Lore (Fae) 3` on its own still means the Lore Fae of an earlier paste.
+        what = find(f"{what} {pasted.specialities.get(typed, '')}", sheet[TRAITS]) or what
         if find_pool(what, sheet) and not find(what, [*sheet[TRAITS], *pasted.pools]):
             return [self.amend(name, sheet, what, amount)]
         return self.copy_row(name, sheet, what, amount, pasted.groups.get(typed, ""))
@@ -149,6 +188,16 @@ class Upkeep(ABC):
         """Wounds and points in one line, for the storyteller's table."""
         pools = [f"{name} {now}/{most}" for name, (now, most) in pools_of(sheet).items()]
         return ", ".join(self.condition(sheet) + pools)
+
+
+def _make_pool(name: str, sheet: Sheet, what: str, now: int, most: int, keep: Collection[str] = ()) -> list[Effect]:
+    """A pool takes the place of a trait of its name, unless that is one to keep."""
+    effects = write_pool(name, sheet, what, now, most)
+    pool_alone = _after(name, BLANK, effects)
+    for trait in sheet[TRAITS]:
+        if find_pool(trait, pool_alone) and not find(trait, keep):
+            effects += [Effect(Change.DROP, name, TRAITS, trait), *erase_labels(name, sheet, trait)]
+    return effects
 
 
 def _after(name: str, sheet: Sheet, effects: list[Effect]) -> Sheet:

@@ -10,7 +10,7 @@ from engine.margins import SPECIALITIES, labels_of, write_ratings
 from engine.mistakes import Mistake
 from engine.names import check_name, find, fold, listed, nearest, suggest
 from engine.sheets import ASPECTS, BLANK, CONSEQUENCES, POINTS, TRAITS, Change, Effect, Sheet, fill, write_numbers
-from engine.upkeep import EXPERIENCE, Upkeep
+from engine.upkeep import EXPERIENCE, Upkeep, find_experience
 
 _AP = ("AP", "action points")
 
@@ -41,7 +41,7 @@ class ElementsUpkeep(Upkeep):
             return Effect(Change.SET, name, POINTS, "ap", check_range("AP", amount))
         if attribute := find_attribute(re.sub(r"(?i)^trait ", "", what)):
             return Effect(Change.SET, name, TRAITS, attribute, check_range(attribute, amount, 1, HIGHEST_RATING))
-        if experience := find(what, EXPERIENCE):
+        if experience := find_experience(what, sheet):
             return Effect(Change.SET, name, TRAITS, experience, check_range(experience, amount))
         if marked := re.fullmatch(r"(?i)(aspect|consequence):? (.+)", what):
             return rate_aspect(name, sheet, ASPECTS if fold(marked[1]) == "aspect" else CONSEQUENCES, marked[2], amount)
@@ -68,9 +68,10 @@ class ElementsUpkeep(Upkeep):
             return []
 
     def set_balance(self, name: str, sheet: Sheet, what: str, now: int, most: int) -> list[Effect]:
-        """`Fire 3/5` is a rating on its scale, and no pool."""
-        rated = find_attribute(what) or find(what, [*_AP, *sheet[ASPECTS]])
-        return [self.rate(name, sheet, what, now)] if rated else []
+        return [self.rate(name, sheet, what, now)] if find(what, _AP) else []
+
+    def is_rating(self, sheet: Sheet, what: str) -> bool:
+        return bool(find_attribute(what) or find(what, sheet[ASPECTS]))
 
     def headings(self, sheet: Sheet) -> dict[str, str]:
         words = labels_of(sheet, SPECIALITIES)

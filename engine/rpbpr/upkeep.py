@@ -13,7 +13,7 @@ from engine.rpbpr.house import LEVELS, OUT, RESERVE
 from engine.rpbpr.tasks import describe_tasks
 from engine.sheets import BLANK, POINTS, TRAITS, Change, Effect, Sheet, fill
 from engine.terms import read_terms
-from engine.upkeep import EXPERIENCE, Upkeep
+from engine.upkeep import EXPERIENCE, Upkeep, find_experience
 
 _BALANCES = ("ap", "bonus_ap", "willpower", "wounds")
 _BALANCE_SPELLINGS = {fold(name): name for name in _BALANCES} | {
@@ -26,6 +26,7 @@ _BALANCE_SPELLINGS = {fold(name): name for name in _BALANCES} | {
     "wound": "wounds",
 }
 _PERMANENT = ("permanent Willpower", "Willpower rating")
+_FIELDS = ("lore ", "crafts ", "science ", "academics ", "performance ")
 _OWN_HEADINGS = ("AP", "Willpower", "Wounds", "Gear", "Tasks")
 _USUAL_GROUPS = {trait: group for group, traits in (ATTRIBUTES | {"Abilities": ABILITIES}).items() for trait in traits}
 
@@ -59,7 +60,7 @@ class RpbprUpkeep(Upkeep):
         if new := re.fullmatch(r"(?i)trait (.+)", what):
             trait = sheet_spelling(check_name(new[1]))
             return Effect(Change.SET, name, TRAITS, find(trait, sheet[TRAITS]) or trait, amount)
-        known = find(what, sheet[TRAITS]) or find(what, EXPERIENCE) or find_trait(what, sheet)
+        known = find_experience(what, sheet) or find(what, sheet[TRAITS]) or find_trait(what, sheet)
         if not known and (meant := nearest(what, [*_BALANCES, *sheet[TRAITS], *KNOWN], cutoff=0.75)):
             raise Mistake(f"Did you mean {meant}? For a new trait, write: set {name} trait {what} {amount}")
         return Effect(Change.SET, name, TRAITS, known or check_name(what), amount)
@@ -74,7 +75,7 @@ class RpbprUpkeep(Upkeep):
             left = min(amount, sheet.points("willpower")) if sheet.trait(trait) or sheet.points("willpower") else amount
             kept = left == sheet.points("willpower")
             return fill(name, TRAITS, {trait: amount}) + fill(name, POINTS, {} if kept else {"willpower": left})
-        if fold(what) in _BALANCE_SPELLINGS:
+        if fold(what) in _BALANCE_SPELLINGS or find(what, EXPERIENCE):
             return [self.rate(name, sheet, what, amount)]
         return fill(name, TRAITS, {find(what, sheet[TRAITS]) or find(trait, sheet[TRAITS]) or trait: amount})
 
@@ -84,6 +85,10 @@ class RpbprUpkeep(Upkeep):
             return [self.rate(name, sheet, what, now)] if balance else []
         check_range("Current Willpower", now, most=check_range("Willpower", most))
         return fill(name, TRAITS, {"Willpower": most}) + fill(name, POINTS, {balance: now})
+
+    def is_rating(self, sheet: Sheet, what: str) -> bool:
+        # Lore Fae is a field of Lore, but Medicine Pouch may well be a pool.
+        return bool(find(sheet_spelling(what), _USUAL_GROUPS)) or what.lower().startswith(_FIELDS)
 
     def ceiling(self, sheet: Sheet, section: str, row: str) -> int | None:
         if section == POINTS:

@@ -88,7 +88,7 @@ def test_permanent_and_current_make_a_pool(text):
 
 
 def test_a_current_value_alone_is_a_rating():
-    assert read_sheet("Current XP: 12").ratings == {"Current XP": 12}
+    assert read_sheet("Current Rage: 2").ratings == {"Current Rage": 2}
 
 
 @pytest.mark.parametrize("gap", ["\t", " | ", ""])
