@@ -18,6 +18,7 @@ _RUNG = re.compile(r"[^+:,|]{0,20}\+\d")
 _FACT = re.compile(
     r"(?:\w+ )?(?:age|aged|born|died|embraced?|height|weight|date|year|phone|number|name)|date of \w+|dob|birth\w*"
     r"|total|earned|spent|cash|money|dollars|euros|pounds|salary|rent|page|chapter|session|room|apartment|version|player"
+    r"|siblings|children|brothers|sisters"
     r"|address|january|february|march|april|may|june|july|august|september|october|november|december",
     re.IGNORECASE,
 )
@@ -35,7 +36,7 @@ _PURCHASE = re.compile(
 )
 _XP = re.compile(r"\b(?:xp|exp|experience)\b", re.IGNORECASE)
 _TOTAL = re.compile(r"\b(?:total|earned|spent|used|gained|awarded|lifetime)\b", re.IGNORECASE)
-_JOINING = re.compile("of|the|a|an|and|&|or|in|on|at|to|for|from|with|by|since|about|than|until|de|du|la")
+_JOINING = re.compile("of|the|an?|and|&|or|in|on|at|as|to|for|from|with|by|since|about|than|until|de|du|la")
 _SPOKEN = re.compile("i|he|she|we|they|you|it|his|her|my|their|is|are|was|were|has|have|had")
 _MOST_WORDS, _MOST_SMALL_WORDS = 5, 2
 _MOST_DOTS = 5
@@ -264,7 +265,9 @@ def _is_name(text: str) -> bool:
     words = text.split()
     if not words or len(text) > LONGEST_NAME or not text[0].isalpha():
         return False
-    if _JOINING.fullmatch(words[-1]) or any(_SPOKEN.fullmatch(word.lower()) and word != "IT" for word in words):
+    # A capital inside a name is Title Case, as in `Light on Her Feet`, and no part of a sentence.
+    spoken = [words[0].lower() if words[0] != "IT" else "", *words[1:]]
+    if _JOINING.fullmatch(words[-1]) or any(map(_SPOKEN.fullmatch, spoken)):
         return False
     capitals = [not word[0].islower() for word in words if not _JOINING.fullmatch(word.lower())]
     # A name is in Title Case or is very short: `Animal ken`, but not `Marcus owes Tony`.

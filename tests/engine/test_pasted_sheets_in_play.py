@@ -93,3 +93,10 @@ def test_a_known_trait_on_a_scale_is_a_rating():
 def test_spending_without_a_colon_is_warned_of_once(text):
     assert len(preview(paste(text), "She hums.\nspend 2 mana").warnings) == 1
     assert not preview(paste(text), "I spend 2 hours.").warnings
+
+
+@pytest.mark.parametrize(
+    "row", ["Big as a Door 2", "Light on Her Feet 2", "Tough as Nails ●●○○○", "Strong as an Ox: 2"]
+)
+def test_a_name_may_be_a_phrase(row):
+    assert list(read_sheet(f"{row}\nSiblings: 2\nShe has 3").ratings.values()) == [2]
