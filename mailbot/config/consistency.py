@@ -30,13 +30,22 @@ def check_config(config: Config) -> None:
     no_people[config.address] = "the bot's own address"
     _check_people("owner", (config.owner,), no_people)
     titles: dict[str, str] = {}
+    lists: dict[str, Chronicle] = {}
     for chronicle in config.chronicles:
         with under(f'chronicle "{chronicle.title}"'):
             _claim("title", chronicle.title, titles)
-            if chronicle.list == config.address:
-                raise Mistake("list: This is the bot's own address. Write the address that players post to.")
+            for former in chronicle.formerly:
+                _claim("formerly", former, titles)
+            _check_list(chronicle, config.address, lists.setdefault(chronicle.list, chronicle))
             _check_people("storytellers", chronicle.storytellers, no_people)
             _check_cast(chronicle, no_people)
+
+
+def _check_list(chronicle: Chronicle, bot: str, first_on_it: Chronicle) -> None:
+    if chronicle.list == bot:
+        raise Mistake("list: This is the bot's own address. Leave it out, or write the address that players post to.")
+    if first_on_it is not chronicle and (chronicle.relay or first_on_it.relay):
+        raise Mistake(f'list: {chronicle.list} is the list of "{first_on_it.title}" too. Give each its own.')
 
 
 def _check_cast(chronicle: Chronicle, no_people: dict[str, str]) -> None:

@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from engine.mistakes import Mistake
 from mailbot.config import values
 from mailbot.config.consistency import check_config, check_server
@@ -56,7 +58,7 @@ def parse_config(text: str, path: Path) -> Config:
         "smtp": partial(_server, Smtp, folder),
         "listen": partial(build, Listen, readers={"host": values.host}),
     }
-    _read_sections(table, "chronicle", "title", partial(_chronicle, folder, verify_posts))
+    _read_sections(table, "chronicle", "title", partial(_chronicle, folder, verify_posts, table.get("address")))
     config = build(Config, {"database": "sqlite:///mailbot.db"} | table, readers, folder=folder)
     check_config(config)
     return config
@@ -99,9 +101,10 @@ def _server(kind: type[AnyServer], folder: Path, section: object) -> AnyServer:
     return server
 
 
-def _chronicle(folder: Path, verify_posts: bool, table: Table) -> Chronicle:
+def _chronicle(folder: Path, verify_posts: bool, bot: object, table: Table) -> Chronicle:
     readers: Readers = {
         "title": values.title,
+        "formerly": values.titles,
         "list": values.address,
         "storytellers": values.addresses,
         "start": values.stamp,
@@ -111,7 +114,15 @@ def _chronicle(folder: Path, verify_posts: bool, table: Table) -> Chronicle:
         "templates": partial(values.existing_folder, folder),
     }
     _read_sections(table, "character", "name", _character)
-    return build(Chronicle, {"verify_posts": verify_posts} | table, readers)
+    if "list" in table:
+        return build(Chronicle, {"verify_posts": verify_posts} | table, readers)
+    chronicle = build(
+        Chronicle, {"verify_posts": verify_posts, "list": "", "relay": True} | table, {**readers, "list": str}
+    )
+    if not chronicle.relay:
+        raise Mistake(f"list: This is missing. Add {EXAMPLES['list']}, or drop `relay` and the bot will be the list.")
+    # Whatever is wrong with the bot's address is reported under its own key.
+    return replace(chronicle, list=values.own_list(str(bot).strip().lower(), chronicle.title))
 
 
 def _character(table: Table) -> Character:

@@ -36,6 +36,7 @@ EXAMPLES = {
     "protocol": '"lmtp" or "smtp"',
     "title": 'title = "Rust"',
     "list": 'list = "rust@lists.example.org"',
+    "relay": "true or false, without quotes",
     "rules": 'rules = "rpbpr"',
     "storytellers": 'storytellers = ["teller@example.org"]',
     "start": 'start = "01/27/2008-19:00"',

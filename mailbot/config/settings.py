@@ -50,7 +50,9 @@ class Character(Struct, frozen=True, kw_only=True):
 
 class Chronicle(Struct, frozen=True, kw_only=True):
     title: str
+    formerly: tuple[str, ...] = ()
     list: str
+    relay: bool = False  # The bot is the list.
     rules: str
     storytellers: Annotated[tuple[str, ...], Meta(min_length=1)]
     start: datetime

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+import unicodedata
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -45,6 +46,19 @@ def title(value: object) -> str:
     if not fold(typed) or len(typed) > LONGEST_NAME:
         raise Mistake(f"A title becomes the [tag] of subjects, so give it 1 to {LONGEST_NAME} letters.")
     return " ".join(typed.split())
+
+
+def titles(value: object) -> tuple[str, ...]:
+    return tuple(map(title, texts(value)))
+
+
+def own_list(bot: str, title: str) -> str:
+    """The bot's address with `+title`, in the letters that any provider takes."""
+    bare = "".join(each for each in unicodedata.normalize("NFKD", title.casefold()) if not unicodedata.combining(each))
+    words = "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", bare)))
+    local, _, domain = bot.partition("@")
+    # The part before the @ may have 64 characters.
+    return f"{local}+{words.encode('punycode').decode().lower()}"[:64].rstrip("-") + f"@{domain}"
 
 
 def host(value: object) -> str:
