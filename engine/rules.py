@@ -32,6 +32,8 @@ class RuleSet(Upkeep):
     # The storyteller's commands that these rules have, out of those that not all rules do.
     commands: ClassVar[frozenset[str]] = frozenset()
     hints: ClassVar[tuple[Hint, ...]] = ()
+    # A few ratings, to show a newcomer what a sheet looks like.
+    sample_sheet: ClassVar[str] = "Trait 3, Another Trait 2"
 
     @abstractmethod
     def example(self, sheet: Sheet) -> str:

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import count
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 from engine import Mistake, RuleSet, rule_set
 from engine.names import fold, suggest
 from mailbot import config
+from mailbot.config.values import own_list
 from mailbot.letters import notices, queries
 from mailbot.letters.dispatch import Dispatch, slip_for
 from mailbot.letters.envelope import subject_of
@@ -24,9 +24,10 @@ from mailbot.play import pace
 from mailbot.play.alarm import Horizon
 from mailbot.play.cast import CharacterId, Person
 from mailbot.play.chronicle import Chronicle
-from mailbot.play.events import Event, PersonLeft
+from mailbot.play.events import Event, OwnerNeeded, PersonLeft
 from mailbot.play.phrases import Phrase, say
 from mailbot.store.records import Records
+from mailbot.store.routes import DIRECT
 from mailbot.store.rows import Outgoing, PostKind
 
 log = logging.getLogger(__name__)
@@ -46,6 +47,17 @@ class Directory:
         self.lists: dict[str, list[str]] = {}
         for id, chronicle in self.settings.items():
             self.lists.setdefault(chronicle.list, []).append(id)
+        self.outside_lists = {each.list for each in self.settings.values() if not each.relay}
+        # Those that the bot itself is. A former title's address goes on working.
+        self.relays = {
+            address: id
+            for id, each in self.settings.items()
+            if each.relay
+            for address in (each.list, *(own_list(settings.address, title) for title in each.formerly))
+        }
+        self.lists |= {address: [id] for address, id in self.relays.items()}
+        # Mail to these reaches the bot and nobody else.
+        self.mailbox = self.own.union(self.relays)
 
     def tagged(self, tags: Iterable[str]) -> str | None:
         return next((self.ids[title] for title in map(fold, tags) if title in self.ids), None)
@@ -110,9 +122,10 @@ class Games:
     def add(self, slip: Slip, ordinal: int = 0) -> None:
         """Every slip goes through here. `ordinal` tells one mail's posts apart."""
         prompt, context = self.prompt, slip.context
-        slip.token = f"{prompt.digest} {ordinal}" if prompt.digest and slip.kind in PUBLIC else prompt.digest
+        cause = f"{prompt.digest} {ordinal}" if prompt.digest and slip.kind in PUBLIC else prompt.digest
+        slip.token = slip.token or cause
         slip.unproven = slip.unproven or (prompt.unproven and slip.kind not in (Kind.DRAFT, *PUBLIC))
-        slip.thread = prompt.message_id if slip.kind == Kind.ANSWER else ""
+        slip.thread = prompt.message_id if slip.kind == Kind.ANSWER else slip.thread
         slip.context = replace(context, cause=prompt.digest) if context.is_about_anything else context
         if slip.kind in PROMPTED and (prompt.remarks or prompt.guessed or prompt.left_out):
             slip.letter = queries.with_remarks(slip.letter, prompt.remarks, prompt.guessed, prompt.left_out)
@@ -155,7 +168,9 @@ class Game:
     def __init__(self, id: str, games: Games) -> None:
         self.id, self.games, self.directory, self.records = id, games, games.directory, games.records
         self.settings = self.directory.settings[id]
-        self.mail = Addressing(self.settings.title, self.settings.list, games.config.address)
+        self.mail = Addressing(self.settings.title, self.settings.list, games.config.address, self.settings.relay)
+        # For proof of sender, a post to the bot's own list is direct mail.
+        self.via = DIRECT if self.settings.relay else self.settings.list
         self.events: list[Event] = []
         self._chronicle: Chronicle | None = None
 
@@ -191,19 +206,30 @@ class Game:
         """For all that has happened since the last call."""
         if not self.events:
             return
-        posts = count(1)
+        ordinal = 1
         for slip in Dispatch(self.chronicle, self.mail, self._unconfirmed, self.games.prompt.unproven).slips(
             self.events
         ):
             if is_promised(slip.letter) and self.games.prompt.proven:
                 slip.letter = replace(slip.letter, routine=self.chronicle.cast.people[slip.person or 0].quiet)
-            self.games.add(slip, next(posts) if slip.kind in PUBLIC else 0)
+            for copy in self.copies(slip) if slip.kind in PUBLIC else [slip]:
+                self.games.add(copy, ordinal)
+            ordinal += slip.kind in PUBLIC
         for event in self.events:
+            if isinstance(event, OwnerNeeded):
+                self.games.tell_owner(say("needs_you", title=self.settings.title), event.why)
             if isinstance(event, PersonLeft):
                 for address in event.person.addresses:
                     if not self.chronicle.cast.person_at(address):
                         self.cancel_letters(address, *Kind)
         self.events.clear()
+
+    def copies(self, post: Slip, but: Person | None = None) -> list[Slip]:
+        """One for the list or, where the bot is the list, one for each member."""
+        if not self.settings.relay:
+            return [post]
+        members = (each for each in self.chronicle.cast.members() if each is not but)
+        return [replace(post, person=each.id, recipient=each.address) for each in members]
 
     def send(self, person: Person, letter: Letter, context: Context = NO_CONTEXT) -> None:
         """A letter about mail, and not about something that happened in the game."""

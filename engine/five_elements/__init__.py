@@ -27,6 +27,7 @@ _BACKING_DOWN = r"\b(?:backs|(?:I|we|I['’]ll|decides to) back) down(?= ?(?:[-.
 
 class FiveElements(ElementsUpkeep, RuleSet):
     title = "PbP RPG/Mechanics"
+    sample_sheet = "Wood 2, Air 3, Water 1, Fire 2, Earth 2\nDuelist 3, Light-footed 2"
     grammar = GRAMMAR
     commands = frozenset({"scene ap", "scene aspect"})
     hints = (

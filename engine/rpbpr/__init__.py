@@ -25,6 +25,7 @@ from engine.upkeep import EXPERIENCE
 
 class Rpbpr(RpbprUpkeep, RuleSet):
     title = "The Role-play by Post Rules"
+    sample_sheet = "Strength 2, Dexterity 3, Stamina 2, Wits 3\nAthletics 2, Stealth 3, Willpower 4"
     grammar = GRAMMAR
     commands = frozenset({"dc difficulty", "damage", "carry", "task", "resist", "undivided", "heal", "gear", "rest"})
     hints = (

@@ -58,7 +58,7 @@ def _scene(chronicle: Chronicle, scene: Scene) -> dict[str, Any]:
 def _routes(game: Game) -> dict[str, dict[str, bool]]:
     addresses = [address for person in game.chronicle.cast.people.values() for address in person.addresses]
     game.records.routes.prefetch(set(addresses))
-    ways = ((address, routes.proven_for(game.records, address, game.mail.list)) for address in addresses)
+    ways = ((address, routes.proven_for(game.records, address, game.via)) for address in addresses)
     return {address: {"direct": direct, "list": listed} for address, (direct, listed) in ways}
 
 

@@ -6,6 +6,7 @@ from engine.sheets import write_numbers
 from mailbot.commands.call import Call
 from mailbot.commands.command import Said
 from mailbot.letters import pages
+from mailbot.letters.slips import ItemKind
 from mailbot.letters.wording import word
 from mailbot.play import requests, visibility
 from mailbot.play.actions import RequestKind
@@ -13,10 +14,18 @@ from mailbot.play.cast import among
 from mailbot.play.events import Asked
 from mailbot.play.phrases import Refusal, say
 from mailbot.play.story import PageKind
+from mailbot.reading.notation import without_pictures
+from mailbot.store.rows import PostKind
 
 
 def ask(call: Call, text: str) -> Said:
-    chronicle, asker = call.chronicle, call.person
+    chronicle, asker, posts = call.chronicle, call.person, call.game.records.held_posts
+    if not text:  # In reply to "Who is that for?", it is the words that were held.
+        held = [
+            x for x in posts.each(call.origin.context.ids(ItemKind.HELD_POST)) if x.open and x.kind == PostKind.RELAY
+        ]
+        text = "\n\n".join(without_pictures(each.text) for each in held)
+        posts.close(*held)
     chronicle.emit(Asked(chronicle.cast.storytellers(), asker, _said(text)))
     who = word(chronicle.cast.title_of(asker))
     chronicle.add_page(PageKind.ASKED, chronicle.scene_for(asker), visibility.only(asker), text, who)

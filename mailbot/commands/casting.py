@@ -43,7 +43,7 @@ def from_paste(call: Call, text: str) -> Writer:
 
 
 def _add(call: Call, newcomer: str, address: str | None, write: Writer) -> Said:
-    chronicle, player = call.chronicle, address and _personal(call, address)
+    chronicle, player = call.chronicle, address and personal(call, address)
     first, *alike = (enrol(call, call.scene, name, write) for name in _numbered(call, newcomer, bool(player)))
     call.answer.cards.append(pages.sheet_card(chronicle.rules, first.name, chronicle.sheets[first.id]))
     if player:
@@ -97,7 +97,7 @@ def rename(call: Call, name: str, other: str) -> Said:
 
 def give(call: Call, name: str, address: str) -> Said:
     chronicle, character = call.chronicle, call.character(name)
-    player = call.person if address.lower() == "me" else chronicle.cast.seat(_personal(call, address))
+    player = call.person if address.lower() == "me" else chronicle.cast.seat(personal(call, address))
     if character.npc and player.storyteller:
         casting.hand_over(chronicle, character, None)
         yield say("taken_over", name=character.name)
@@ -131,7 +131,7 @@ def _set_hidden(call: Call, character: Character, hidden: bool) -> None:
 
 
 def address(call: Call, name: str, address: str) -> Said:
-    cast, address = call.chronicle.cast, _personal(call, address)
+    cast, address = call.chronicle.cast, personal(call, address)
     person = call.person if name.lower() == "me" else cast.player_of(call.character(name))
     if person is None:
         raise Refusal("has_no_player", name=name, address=address)
@@ -145,7 +145,7 @@ def address(call: Call, name: str, address: str) -> Said:
         yield say("its_posts_count")
 
 
-def _personal(call: Call, typed: str) -> str:
+def personal(call: Call, typed: str) -> str:
     address = read_address(typed.rstrip("."))
     if address in call.game.directory.own or address in call.game.directory.lists:
         raise Refusal("not_a_persons_address", address=address)

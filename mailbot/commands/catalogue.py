@@ -12,6 +12,7 @@ from mailbot.commands import (
     looking,
     pacing,
     past,
+    people,
     playing,
     remembering,
     reposting,
@@ -23,6 +24,7 @@ from mailbot.commands import (
 from mailbot.commands.call import Call
 from mailbot.commands.command import Command, Said, Trait, Who
 from mailbot.letters import status, subjects
+from mailbot.play.cast import Role
 from mailbot.play.phrases import say
 
 ANYONE, PLAYERS, TELLERS = Who.ANYONE, Who.PLAYERS, Who.STORYTELLERS
@@ -68,6 +70,8 @@ def show_help(call: Call, topic: str | None) -> Said:
 
 
 def _needed_now(call: Call) -> tuple[str, ...]:
+    if call.person.role in (Role.GUEST, Role.READER):
+        return "join", "watch", "recap", "book", "ask", "leave"
     if not call.person.storyteller:
         return (
             "status",
@@ -79,7 +83,7 @@ def _needed_now(call: Call) -> tuple[str, ...]:
         )
     if any(turn.draft for turn in call.chronicle.turns()):
         return "approve", "narration", "dc", "as", "tell", "approve anyway"
-    return "announce", "status", "draft", "add", "scene", "tell"
+    return "announce", "status", "draft", "add", "scene", "tell" if len(call.chronicle.cast.people) > 1 else "invite"
 
 
 # fmt: off
@@ -126,6 +130,20 @@ CHAPTERS = {
         Command("set NAME: (your sheet below)", rf"set {_NAME}{_BELOW}", PLAYERS, asking.request_sheet, SHEET),
         Command("add NAME: Trait 3, ...", rf"add {_name('newcomer')}{_RATINGS}", PLAYERS, asking.request_npc,
                 PARAGRAPH),
+    ),
+    "people": (
+        Command("invite ADDRESS, ...", r"invite:? ?(?P<addresses>[^:]*@[^:]*|)(?P<text>)", TELLERS, people.invite,
+                PARAGRAPH),
+        Command("join NAME: (your sheet below)", rf"join:? (?:as )?{_name('newcomer')} ?:(?P<text>.*)", PLAYERS,
+                people.join, SHEET),
+        Command("join NAME", rf"join:? (?:as )?{_name('newcomer')}(?P<text>)", PLAYERS, people.join, SHEET | LOOSE),
+        Command("watch", r"watch", PLAYERS, people.watch),
+        Command("leave[: TEXT]", r"leave(?: (?:the )?(?:game|list))?(?: ?: ?|$)(?P<text>.*)",
+                ANYONE, people.leave, PROSE | PROTECTS),
+        Command("unsubscribe", r"unsubscribe(?: me)?(?P<text>)", ANYONE, people.leave, PROTECTS),
+        Command("address NEW", rf"address:? {_ADDRESS}", ANYONE, people.move),
+        Command("storyteller ADDRESS", rf"storyteller:? {_ADDRESS}", TELLERS, people.share_the_chair),
+        Command("remove ADDRESS", rf"remove:? {_ADDRESS}", TELLERS, people.remove),
     ),
     "publishing": (
         Command("approve", r"approved?", TELLERS, approval.approve, REPLIES | JARGON),

@@ -15,7 +15,7 @@ from mailbot.play.phrases import Refusal, say
 from mailbot.play.story import Narration
 from mailbot.reading.notation import mentions_in, with_pictures, without_pictures
 from mailbot.store.rows import HeldPost, KeptFor, PostKind
-from mailbot.trust import contents, holding, routes
+from mailbot.trust import contents, holding, relaying, routes
 
 
 def confirm(call: Call, name: str | None) -> Said:
@@ -75,7 +75,7 @@ def _confirm(call: Call, item: Item, choice: str | None) -> Said:
         case ItemKind.KEPT_MAIL if (mail := records.kept_mail.get(item.id)).open and mail.reason == KeptFor.CONFIRMING:
             records.kept_mail.close(mail)
             call.confirmed.append(mail.id)
-            routes.vouch_for(records, mail.mail, call.game.mail.list)
+            routes.vouch_for(records, mail.mail, call.game.via)
             yield say("confirmed")
 
 
@@ -86,7 +86,7 @@ def _void(call: Call, item: Item) -> Said:
             for action in _own_actions(call, [item]):
                 yield from _void_action(call, action)
         case ItemKind.HELD_POST if (post := records.held_posts.get(item.id)).open:
-            records.held_posts.close(post)
+            records.held_posts.close(post, *relaying.held_with(call.game, post))
             if post.key:
                 holding.revoke(call.game, call.person, records.keys.get(post.key))
             yield say("key_is_cancelled") if post.key else say("voided")
@@ -129,8 +129,18 @@ def _disown(call: Call, action: Action) -> Said:
 def _accept(call: Call, post: HeldPost, choice: str | None) -> Said:
     if post.key:
         return _accept_address(call, post)
-    routes.vouch_for(call.game.records, post.mail, call.game.mail.list)
-    return _accept_story(call, post) if post.kind == PostKind.STORY else _accept_action(call, post, choice)
+    routes.vouch_for(call.game.records, post.mail, call.game.via)
+    if post.kind == PostKind.RELAY:
+        return _relay(call, [post])
+    said = _accept_story(call, post) if post.kind == PostKind.STORY else _accept_action(call, post, choice)
+    is_public = not post.secret or (choice or "").lower() == "public"
+    return [*said, *_relay(call, relaying.held_with(call.game, post) if is_public else [])]
+
+
+def _relay(call: Call, posts: list[HeldPost]) -> Said:
+    for post in posts:
+        relaying.release(call.game, call.person, post)
+        yield say("relayed")
 
 
 def _accept_address(call: Call, post: HeldPost) -> Said:

@@ -32,9 +32,7 @@ def _routes(call: Call) -> dict[str, tuple[bool, bool]]:
         call.game.records,
     )
     return {
-        address: routes.proven_for(records, address, call.game.mail.list)
-        for each in people
-        for address in each.addresses
+        address: routes.proven_for(records, address, call.game.via) for each in people for address in each.addresses
     }
 
 

@@ -21,6 +21,8 @@ from mailbot.letters import answers, queries
 from mailbot.letters.answers import Answer, Fate, Result
 from mailbot.letters.slips import NO_CONTEXT, Context, Item, ItemKind
 from mailbot.letters.views import Letter
+from mailbot.play import casting
+from mailbot.play.cast import Person, Role
 from mailbot.play.phrases import Phrase, Refusal, say
 from mailbot.store.rows import KeptFor, Line
 
@@ -52,16 +54,20 @@ def obey(
     reply.answer.skipped = script.skipped
     reply.context = amend(reply.context, misses=0 if script.has_commands else origin.context.misses + 1)
     confirmed = [_obey(game, keeping.confirmed(game, id), origin.context, _Trust()) for id in reply.confirmed]
+    if (sender := game.chronicle.cast.people.get(origin.person)) and sender.role == Role.LEAVING:
+        # Before the answer is written, which is not to be cancelled with their other letters.
+        casting.dismiss_if_idle(game.chronicle, sender)
+        game.write_letters()
     # "Confirmed" alone is not worth a letter of its own.
     return confirmed if confirmed and len(script.lines) == 1 and not script.skipped else [reply, *confirmed]
 
 
-def send(game: Game, person: int, replies: list[Reply]) -> None:
-    reader = game.chronicle.cast.people.get(person)
+def send(game: Game, sender: Person, replies: list[Reply]) -> None:
+    reader = game.chronicle.cast.people.get(sender.id, sender)
     for reply in replies:
-        if reader and (reply.answer.results or not reply.then):
+        if reply.answer.results or not reply.then:
             game.send(reader, answers.letter(reply.answer, reader.quiet), reply.context)
-        if reader and reply.then:
+        if reply.then:
             game.send(reader, reply.then, reply.context)
     game.write_letters()
 

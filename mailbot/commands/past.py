@@ -10,9 +10,10 @@ from mailbot.commands.command import Said
 from mailbot.commands.playing import report_replaced
 from mailbot.play import casting, posting, requests, retcons, visibility
 from mailbot.play.actions import Action, Request, RequestKind
-from mailbot.play.cast import among
+from mailbot.play.cast import Person, among
 from mailbot.play.phrases import Refusal, say
 from mailbot.play.story import PageKind
+from mailbot.trust import holding
 
 
 def retcon(call: Call, stamp: datetime, of_scene: str | None) -> Said:
@@ -68,9 +69,12 @@ def _allow(call: Call, number: int) -> Said:
     if request.action:
         yield from _let_in(call, request, chronicle.archive.actions.get(request.action))
         return
-    requests.answer(chronicle, request, allowed=True)
+    # A newcomer's welcome says all.
+    requests.answer(chronicle, request, allowed=True, tell=request.kind != RequestKind.JOIN)
     pasted = request.kind == RequestKind.SHEET
-    if pasted and (own := among(request.npc, chronicle.cast.played_by(asker))):
+    if request.kind == RequestKind.JOIN:
+        yield from _seat(call, request, asker)
+    elif pasted and (own := among(request.npc, chronicle.cast.played_by(asker))):
         yield from upkeep.paste(call, own.name, request.text)
     elif request.npc:
         write = from_paste(call, request.text) if pasted else from_ratings(call, read_ratings(request.text))
@@ -79,6 +83,20 @@ def _allow(call: Call, number: int) -> Said:
     else:
         chronicle.add_page(PageKind.FACT, chronicle.scene_for(asker), visibility.only(asker), request.text)
         yield say("fact_allowed")
+
+
+def _seat(call: Call, request: Request, player: Person) -> Said:
+    """As a new character, or as an NPC that the players know of and nobody plays."""
+    chronicle, character = call.chronicle, among(request.npc, call.cast)
+    if not character or character.hidden or character.player:
+        scene = call.meant_scene or chronicle.first_scene
+        character = enrol(call, scene, request.npc, from_paste(call, request.text))
+    elif request.text:
+        yield from upkeep.paste(call, character.name, request.text)
+    character.npc = False
+    casting.hand_over(chronicle, character, player)
+    holding.take_in_posts(call.game, player, player.address)
+    yield say("player_added", name=character.name, address=player.address)
 
 
 def _deny(call: Call, number: int) -> Said:

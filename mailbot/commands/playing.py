@@ -17,11 +17,11 @@ from mailbot.play import posting, retcons, slots, visibility
 from mailbot.play.actions import Action, ActionState, Proof
 from mailbot.play.cast import Character, meant
 from mailbot.play.events import Dropped, Notice
+from mailbot.play.membership import FOR_EVER
 from mailbot.play.phrases import Phrase, Refusal, say
 from mailbot.play.turn import Turn
 
 # Far enough off to be never, yet a number that JSON can hold.
-_NEVER = 1e11
 
 
 def withdraw(call: Call, name: str | None, when: str | None, which: str | None) -> Said:
@@ -189,13 +189,13 @@ def _tell_player(call: Call, character: Character, subject: Phrase, text: Phrase
 def away(call: Call, span: timedelta | None) -> Said:
     if not call.chronicle.cast.played_by(call.person):
         raise Refusal("nobody_waits_for_you")
-    call.person.away_until = until = call.game.now + (span.total_seconds() if span is not None else _NEVER)
+    call.person.away_until = until = call.game.now + (span.total_seconds() if span is not None else FOR_EVER)
     yield say("away_until", until=until) if span is not None else say("away")
 
 
 def back(call: Call) -> Said:
     chronicle, person = call.chronicle, call.person
-    was_away, person.away_until = person.away_until > chronicle.now, 0
+    was_away, person.away_until, person.missed = person.away_until > chronicle.now, 0, ()
     own = {character.id for character in chronicle.cast.played_by(person)}
     for scene in chronicle.scenes.values():
         if was_away and scene.turn.draft and own & slots.missing(chronicle, scene):

@@ -207,6 +207,8 @@ class _Reader:
         line = self.lines[at]
         if last.has(Trait.VERBATIM):
             return likeness("", line, self.cast) is not Likeness.CERTAIN
+        if last.argument("addresses") is not None:
+            return "@" in line and not self._recognise(line).command
         if likeness(before, line, self.cast) is not Likeness.PROSE:
             return False
         if not (last.empty or mid_sentence(before, line)) and courtesy.signs_off(self.lines, at):

@@ -32,6 +32,10 @@ _MISTYPED = _VERBS - {
     "heal",
     "gear",
     "end",
+    "join",
+    "watch",
+    "leave",
+    "storyteller",
 }
 _BY_START = {verb[:2]: [command for command in COMMANDS if command.verb[:2] == verb[:2]] for verb in _VERBS}
 _POLITE = re.compile(
@@ -94,6 +98,7 @@ def recognise(text: str, person: Person) -> tuple[Command | None, dict[str, str 
             typed = found.groupdict()
             for name in {"text", "ratings"}.intersection(name for name in typed if typed[name] is not None):
                 first = _after(r"[:：]" if ":" in found.string[: found.start(name)] else r"(?<=[^\W\d_])[*_]*\s", line)
+                first = first if typed[name] or found.string.endswith((":", ": ")) else ""
                 typed[name] = f"{first}\n{more}".strip()
             return command, typed
     return None, {}
@@ -145,4 +150,4 @@ def _first_word(line: str) -> str:
 
 def starts_like_command(line: str) -> bool:
     word = _first_word(line)
-    return (word in _VERBS and word != "in") or nearest(word, _MISTYPED, cutoff=0.74) is not None
+    return (word in _VERBS and word not in ("in", "storyteller")) or nearest(word, _MISTYPED, cutoff=0.74) is not None

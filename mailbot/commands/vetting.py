@@ -1,17 +1,19 @@
 """A storyteller's words on their way to the list: what to leave out for now, and what repeats a private letter."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from engine.gametime import spell_stamp
 from mailbot.commands.asides import aside_in
 from mailbot.commands.call import Call
+from mailbot.games import Game
 from mailbot.letters.views import Kind
 from mailbot.play import visibility
-from mailbot.play.cast import Character, CharacterId
+from mailbot.play.cast import Character, CharacterId, Person
 from mailbot.play.doubts import Doubt, private_words
+from mailbot.play.turn import Turn
 from mailbot.reading import MARKER, Refused, closing_block, flow, read_mail
 from mailbot.reading.notation import mentions_in, with_pictures, without_pictures
 from mailbot.store.rows import Line, Outgoing, Query
@@ -59,16 +61,22 @@ def _people(call: Call) -> list[Character]:
 
 
 def find_quotes(call: Call, text: str) -> tuple[list[Doubt], int | None]:
+    return quotes_in(call.game, call.person, call.origin.keys, text, call.live_turn, call.told)
+
+
+def quotes_in(
+    game: Game, writer: Person, keys: Sequence[str], text: str, turn: Turn | None = None, told: Sequence[str] = ()
+) -> tuple[list[Doubt], int | None]:
     """What repeats a private letter, and where a whole pasted one begins, if it does."""
-    chronicle, turn = call.chronicle, call.live_turn
+    chronicle = game.chronicle
     past = chronicle.archive.actions.each(turn.retcon.actions) if turn and turn.retcon else []
-    replied, notices = _replied_to(call), _recent_notices(call)
-    own = [key.context.own_words for key in call.game.records.keys.find(letter.token for letter in replied)]
+    replied, notices = _replied_to(game, writer, keys), _recent_notices(game)
+    own = [key.context.own_words for key in game.records.keys.find(letter.token for letter in replied)]
     own += [spell_stamp(each.start) for each in chronicle.turns()]
-    frames = list(_texts(call, (letter for letter in replied if letter.kind != Kind.NOTICE)))
+    frames = list(_texts(game, (letter for letter in replied if letter.kind != Kind.NOTICE)))
     notices += [letter for letter in replied if letter.kind == Kind.NOTICE]
     public = visibility.already_public(chronicle, past, own)
-    if not (quoted := private_words(text, [*_texts(call, notices), *call.told], public, [MARKER, *frames])):
+    if not (quoted := private_words(text, [*_texts(game, notices), *told], public, [MARKER, *frames])):
         return [], None
     peoples_own = visibility.already_public(chronicle, past, [*own, *visibility.secret_words(chronicle, past)])
     bots_own = private_words(text, (), peoples_own, frames)
@@ -77,28 +85,22 @@ def find_quotes(call: Call, text: str) -> tuple[list[Doubt], int | None]:
     return quoted, text.rfind("\n", 0, text.index(bots_own[0].words)) + 1
 
 
-def _replied_to(call: Call) -> list[Outgoing]:
+def _replied_to(game: Game, writer: Person, typed: Sequence[str]) -> list[Outgoing]:
     """Those that may be quoted in the mail, and hold more than its sender's own words."""
-    records = call.game.records
-    keys = records.keys.find(call.origin.keys[:_MOST_REPLIED_TO])
+    outbox, keys = game.records.outbox, game.records.keys.find(typed[:_MOST_REPLIED_TO])
     tokens = (key.key for key in keys if key.kind in (Kind.DRAFT, Kind.NOTICE) or key.context.revealing)
-    letters = (
-        *records.outbox.with_tokens(tokens),
-        *records.outbox.newest(call.game.id, call.person.address, Kind.DRAFT, 1),
-    )
+    letters = (*outbox.with_tokens(tokens), *outbox.newest(game.id, writer.address, Kind.DRAFT, 1))
     return list({letter.id: letter for letter in letters}.values())
 
 
-def _recent_notices(call: Call) -> list[Outgoing]:
+def _recent_notices(game: Game) -> list[Outgoing]:
     """Private words and questions are in these."""
-    outbox, people = call.game.records.outbox, call.chronicle.cast.people.values()
-    return [
-        each for person in people for each in outbox.newest(call.game.id, person.address, Kind.NOTICE, _RECENT_NOTICES)
-    ]
+    outbox, people = game.records.outbox, game.chronicle.cast.people.values()
+    return [each for person in people for each in outbox.newest(game.id, person.address, Kind.NOTICE, _RECENT_NOTICES)]
 
 
-def _texts(call: Call, letters: Iterable[Outgoing]) -> Iterator[str]:
+def _texts(game: Game, letters: Iterable[Outgoing]) -> Iterator[str]:
     for letter in letters:
         # One that is too long to read could not have been quoted in a mail that was read.
         with suppress(Refused):
-            yield read_mail(call.game.records.outbox.contents(letter)).whole
+            yield read_mail(game.records.outbox.contents(letter)).whole

@@ -6,20 +6,20 @@ from mailbot.commands import obeying
 from mailbot.commands.call import Origin
 from mailbot.commands.script import Script, read_script
 from mailbot.games import Game, Games
-from mailbot.intake import proof, replies, restoring, wordless
+from mailbot.intake import moving, proof, replies, restoring, talk, wordless
 from mailbot.intake.subjects import check_orders, explain, has_orders, read_claim
-from mailbot.letters import notices
+from mailbot.letters import notices, queries
 from mailbot.letters.slips import NO_CONTEXT, Context, ItemKind, TurnRef
 from mailbot.letters.views import Kind
-from mailbot.play import posting
+from mailbot.play import membership, posting
 from mailbot.play.actions import ActionState, Proof
 from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import say
 from mailbot.reading import KEY, Mail, closing_block
 from mailbot.reading.notation import as_typed
-from mailbot.store.rows import Arrival, Key, Line, Query
-from mailbot.trust import contents, holding
+from mailbot.store.rows import Arrival, Key, Line, PostKind, Query
+from mailbot.trust import contents, holding, relaying
 from mailbot.trust.routes import Standing
 
 # The owner reads fates, and may be a player: they tell no secret action from a `status`.
@@ -36,7 +36,10 @@ def handle(games: Games, arrival: Arrival, mail: Mail, standing: Standing, expos
     if not (key or standing.signed) or standing.doubt:
         games.prompt = games.prompt._replace(unproven=True)
     holder = proof.holder(games, key) if key else None
-    if key and not (holder and author in holder[1].addresses):
+    if key and holder and (wishes := games.records.held_posts.each(key.context.ids(ItemKind.NEW_ADDRESS))):
+        if not (wishes[0].text == author == holder[1].address):
+            return moving.answer(*holder, key, wishes[0], mail)
+    elif key and not (holder and author in holder[1].addresses):
         games.prompt = games.prompt._replace(unproven=True)
         if holder and not key.revoked and proof.take_stray(*holder, key, mail, arrival.id):
             return "Private mail with a key, from an address that is not at its table. The key's owner is asked."
@@ -54,6 +57,8 @@ def handle(games: Games, arrival: Arrival, mail: Mail, standing: Standing, expos
     if arrival.junk and games.records.inbox.has_newer(arrival, author):
         standing = Standing(doubt=say("old_mail_in_junk"))
     games.prompt = games.prompt._replace(proven=bool(key or standing.signed) and not standing.doubt)
+    if games.prompt.proven:
+        membership.hear_from(game.chronicle, person)
     fate = _take(game, person, arrival, mail, key, standing, bool(exposed))
     game.write_letters()
     return fate
@@ -87,11 +92,18 @@ def _take(
         shown = (
             Proof.NONE if standing.doubt else Proof.KEY if key else Proof.SIGNATURE if standing.signed else Proof.NONE
         )
+        if talk.answers_a_post(game, mail) and not claim.character.hidden:
+            relaying.hold(game, person, text, arrival.id)
+            held = holding.hold(game, person, PostKind.ACTION, arrival.id, text, claim.character.id, claim.stamp, True)
+            game.send(person, queries.public_or_secret(chronicle, game.mail, person, text), held)
+            return _HELD
         action = posting.compose(chronicle, person, claim.character, text, shown, arrival.id, claim.stamp, True)
         entered = holding.take_action(game, person, action, standing.doubt or say("secret_without_key"))
         return _HANDLED if entered else _HELD
     if exposed:
         return "Private mail that showed a key to others. The key is revoked, and no command was run."
+    if talk.answers_a_post(game, mail) and talk.ask_for_whom(game, person, mail, arrival.id):
+        return _HELD
     script = _script_of(game, person, mail)
     if not script.has_commands and chronicle.cast.played_by(person) and has_orders(chronicle.rules, mail.top):
         words = contents.unsigned(mail.top[: closing_block(mail.top)], person.signature)[0]
@@ -108,9 +120,11 @@ def _take(
         restoring.halt(game, person, mail.top)
         return "An approval that cannot be played again after a restore. The storytellers are asked."
     origin = Origin(person.id, _context_of(chronicle, key) if key else NO_CONTEXT, arrival.id, mail.keys)
+    if not (script.has_commands or person.storyteller) and replies.offer_question(game, person, mail, key, origin):
+        return _HELD
     doubt = standing.doubt if key else say("commands_without_key")
     answered = obeying.obey(game, origin, script, doubt, answers_request=key is not None and key.kind == Kind.CONFIRM)
-    obeying.send(game, origin.person, answered)
+    obeying.send(game, person, answered)
     return _HELD if doubt and any(reply.then for reply in answered) else _HANDLED
 
 

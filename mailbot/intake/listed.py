@@ -1,15 +1,16 @@
 """Mail that went to a list. It is taken on its author's address, and can only declare an action or propose a story."""
 
 from datetime import datetime
+from functools import partial
 
 from engine.gametime import write_stamp
 from mailbot.games import Game, Games
-from mailbot.intake import replies, restoring, wordless
+from mailbot.intake import replies, restoring, talk, wordless
 from mailbot.intake.subjects import check_orders, explain, has_orders, read_claim
 from mailbot.letters import queries
-from mailbot.play import posting
+from mailbot.play import membership, posting
 from mailbot.play.actions import Proof
-from mailbot.play.cast import mentions
+from mailbot.play.cast import Person, mentions
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase, say
 from mailbot.play.scene import Scene
@@ -18,38 +19,61 @@ from mailbot.store.rows import Arrival
 from mailbot.trust import contents, holding
 from mailbot.trust.routes import Standing
 
-_DISCUSSION = "Discussion."
+_DISCUSSION, _STRANGERS = "Discussion.", "Discussion, from an address that is not at the table."
 
 
 def handle(games: Games, arrival: Arrival, mail: Mail, standing: Standing) -> str:
     """Returns the mail's fate."""
     game, astray = _game_for(games, mail)
+    named = {games[id] for address in mail.recipients if (id := games.directory.relays.get(address))}
     if game is None:
         return "A post for no chronicle in the config."
-    restoring.check_not_halted(game, None)
+    for each in (game, *named):
+        restoring.check_not_halted(each, None)
     games.prompt = games.prompt._replace(proven=standing.signed)
-    fate = _take(game, arrival, mail, astray, standing)
+    doubt = say("landed_in_junk") if arrival.junk else standing.doubt
+    for other in named - {game}:
+        if member := other.chronicle.cast.person_at(mail.author):
+            talk.take(other, member, arrival, mail, doubt, None)
+    if (person := game.chronicle.cast.person_at(mail.author)) is None:
+        return _report_stranger(game, mail, arrival.id, game in named) if not astray else _STRANGERS
+    if not doubt:
+        membership.hear_from(game.chronicle, person)
+    play = partial(_play, game, person, arrival, astray, doubt)
+    fate = talk.take(game, person, arrival, mail, doubt, play) if game in named else play(mail, None)
     game.write_letters()
     return fate
 
 
-def _take(game: Game, arrival: Arrival, mail: Mail, astray: Phrase | None, standing: Standing) -> str:
+def _report_stranger(game: Game, mail: Mail, number: int, for_relaying: bool) -> str:
+    """Nobody else will pass on the talk of a member who has written from another address. Spam has no tag."""
+    subject, stamp = mail.subject, read_claim(game.chronicle, None, mail.subject).stamp
+    name = subject.character if stamp and not subject.reply else None
+    if mail.recall or mail.unreadable or not (name or (for_relaying and (subject.chronicle or mail.thread))):
+        return _STRANGERS
+    game.games.prompt = game.games.prompt._replace(unproven=True)
+    holding.report_stranger(game, mail.author or "", name or "", stamp, mail.text, number)
+    return f"{'An action' if name else 'Talk'} from an unknown address. The storytellers are told once."
+
+
+def _play(
+    game: Game,
+    person: Person,
+    arrival: Arrival,
+    astray: Phrase | None,
+    doubt: Phrase | None,
+    mail: Mail,
+    may_be_private: Phrase | None,
+) -> str:
     chronicle, subject = game.chronicle, mail.subject
-    person = chronicle.cast.person_at(mail.author)
     claim = read_claim(chronicle, person, subject)
-    if person is None:
-        if subject.reply or astray or mail.recall or mail.unreadable or not (subject.character and claim.stamp):
-            return "Discussion, from an address that is not at the table."
-        game.games.prompt = game.games.prompt._replace(unproven=True)
-        holding.report_stranger(game, mail.author or "", subject.character, claim.stamp, mail.text, arrival.id)
-        return "An action from an unknown address. The storytellers are told once."
     if subject.reply or not (claim.stamp or claim.character):
         return replies.consider(game, person, mail, claim, arrival.id) if not astray else _DISCUSSION
     if fate := wordless.answer(game, person, mail):
         return fate
     check_orders(chronicle.rules, mail.text)
     text = contents.post_in(game, person, mail)
-    doubt = say("landed_in_junk") if arrival.junk else standing.doubt or holding.verification(game)
+    doubt = may_be_private or doubt or holding.verification(game)
     if claim.stamp and claim.character and not astray:
         action = posting.compose(chronicle, person, claim.character, text, Proof.LIST, arrival.id, claim.stamp)
         entered = holding.take_action(game, person, action, doubt)

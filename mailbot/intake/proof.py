@@ -32,8 +32,7 @@ def find_keys(games: Games, typed: Sequence[str], mail: Mail | None) -> list[Key
     """Those that were sent after the backup that the bot now runs on are put back first."""
     known = {key.key: key for key in games.records.keys.find(typed)}
     for key in typed[:_MOST_RECOVERED]:
-        owner = restoring.owner_of(games, key, mail) if mail and key not in known else None
-        if owner and not owner[0].chronicle.present.halted and (recovered := restoring.recover(games, *owner, key)):
+        if mail and key not in known and (recovered := restoring.recover(games, key, mail)):
             known[key] = recovered
     return list(known.values())
 
@@ -42,14 +41,14 @@ def revoke_exposed(games: Games, typed: Sequence[str], mail: Mail | None) -> set
     """Revoke each key that this mail showed to the list or to a third person. Returns those revoked just now."""
     revoked: set[str] = set()
     told = set()
-    if mail and not is_listed(games, mail) and mail.recipients <= games.directory.own:
+    if mail and not mail.via_list and mail.recipients <= games.directory.mailbox:
         return revoked
     for key in find_keys(games, typed, mail):
         if key.revoked or not (held := holder(games, key)):
             continue
         game, person = held
         trusted = {address for each in (person, *game.chronicle.cast.storytellers()) for address in each.addresses}
-        if mail and not is_listed(games, mail) and mail.recipients <= games.directory.own | trusted:
+        if mail and not mail.via_list and mail.recipients <= games.directory.mailbox | trusted:
             continue
         if (game.id, person.id) not in told:
             told.add((game.id, person.id))

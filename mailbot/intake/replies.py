@@ -1,21 +1,27 @@
 """Replies stay discussion, but people hit Reply by habit. A hint lets them make one official."""
 
+import re
 from dataclasses import replace
 
 from engine.names import words_of
-from mailbot.commands import courtesy
+from mailbot.commands import courtesy, keeping
+from mailbot.commands.call import Origin
+from mailbot.commands.steps import starts_like_command
 from mailbot.games import Game
 from mailbot.intake.subjects import Claim, has_orders
 from mailbot.letters import queries
 from mailbot.letters.slips import Context, ItemKind, about
+from mailbot.letters.views import Kind
 from mailbot.play import posting, slots
 from mailbot.play.actions import ActionState, Proof
-from mailbot.play.cast import Cast, Person
+from mailbot.play.cast import Cast, Person, Role
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase
-from mailbot.reading import Mail, closing_block
-from mailbot.store.rows import PostKind
+from mailbot.reading import Mail, closing_block, flow
+from mailbot.store.rows import KeptFor, Key, Line, PostKind
 from mailbot.trust import contents, holding
+
+_LONGEST_MISTYPED = 4  # words
 
 
 def consider(game: Game, person: Person, mail: Mail, claim: Claim, number: int) -> str:
@@ -68,6 +74,21 @@ def offer_secret(game: Game, person: Person, mail: Mail, claim: Claim, number: i
     text = contents.post_in(game, person, replace(mail, text=mail.top[: closing_block(mail.top)].rstrip()))
     held = holding.hold(game, person, PostKind.ACTION, number, text, character, secret=True)
     game.send(person, queries.public_or_secret(game.chronicle, game.mail, person, text), held)
+
+
+def offer_question(game: Game, person: Person, mail: Mail, key: Key | None, origin: Origin) -> bool:
+    """A player's words that are no command are likely meant for a person. Returns whether they were offered as such."""
+    text = contents.unsigned(mail.top[: closing_block(mail.top)], person.signature)[0].strip()
+    text, words = flow(text) if mail.hard_wrapped else text, text.split()
+    is_mistyped = starts_like_command(text) and (len(words) <= _LONGEST_MISTYPED and not re.search("[,.?!]", text))
+    # In reply to these, `confirm` already has a meaning.
+    is_asked = key is not None and key.kind in (Kind.CONFIRM, Kind.HINT) and not key.context.misses
+    if len(words) < 2 or is_mistyped or is_asked:
+        return False
+    question = keeping.Mail(origin, [Line(f"ask: {text}")])
+    context = Context(items=(keeping.keep(game, question, KeptFor.CONFIRMING),), misses=origin.context.misses + 1)
+    game.send(person, queries.as_question(text, person.role == Role.GUEST), context)
+    return True
 
 
 def _is_awaited(chronicle: Chronicle, person: Person) -> bool:

@@ -46,12 +46,15 @@ def owner_of(games: Games, key: str, mail: Mail) -> tuple[Game, Person] | None:
     return None
 
 
-def recover(games: Games, game: Game, person: Person, key: str) -> Key | None:
+def recover(games: Games, key: str, mail: Mail) -> Key | None:
     """Put a forgotten key back, if the letter that it came in can be found."""
+    if not (owner := owner_of(games, key, mail)) or owner[0].chronicle.present.halted:
+        return None
+    game, person = owner
     mint, records = _mint(game, person), game.records
     if mint.made_for(key, ""):
         return _put_back(game, person, key, Kind.NOTICE, NO_CONTEXT)
-    for slip in reversed(list(records.slips.addressed_to(person.address))):
+    for slip in reversed([x for to in {person.address, mail.author or ""} for x in records.slips.addressed_to(to)]):
         if slip.chronicle == game.id and mint.made_for(key, topic_of(slip.kind, slip.context)):
             _seal_as_sent(games, slip)
             return _put_back(game, person, key, slip.kind, slip.context)

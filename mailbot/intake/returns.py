@@ -4,12 +4,12 @@ import re
 
 from mailbot.games import Games
 from mailbot.letters.envelope import POST_ID, subject_of
-from mailbot.letters.views import PUBLIC
+from mailbot.letters.views import POSTS, PUBLIC
 from mailbot.letters.wording import opening
 from mailbot.play.phrases import say
 from mailbot.reading import Mail
 from mailbot.store.rows import Arrival, LetterState, Outgoing
-from mailbot.trust import routes
+from mailbot.trust import relaying, routes
 
 # How list programs name the addresses that they write from, after the list's own name or in its place.
 _SERVICE = re.compile(r"[-+](?:bounces|owner|request|admin|help|noreply|msgappr|notice)\b.*")
@@ -45,9 +45,11 @@ def note_bounce(games: Games, raw: bytes, mail: Mail) -> str:
     outbox = games.records.outbox
     letters = [*outbox.with_tokens(mail.keys), *_posts_named(games, raw)]
     for letter in letters:
-        if letter.kind in PUBLIC:
+        if letter.state == LetterState.BOUNCED or relaying.note_undelivered(games, letter):
+            pass
+        elif letter.kind in PUBLIC:
             games.report_lost_post(letter, say("post_bounced", reason=opening(mail.whole, _LONGEST_REASON)))
-        elif letter.state != LetterState.BOUNCED:
+        else:
             games.tell_owner_of_letter(letter, say("bounced_subject"), say("bounced", address=letter.recipient))
         outbox.change(letter, state=LetterState.BOUNCED)
     return f"A bounce of a letter to {letters[0].recipient}." if letters else "A bounce of no letter of the bot's."
@@ -73,6 +75,6 @@ def _posts_named(games: Games, raw: bytes) -> list[Outgoing]:
 def _posts_quoted(games: Games, lists: list[str], mail: Mail) -> list[Outgoing]:
     """Newest first."""
     outbox, text = games.records.outbox, " ".join(f"{mail.subject.line} {mail.whole}".split())
-    places = [(id, address, kind) for address in lists for id in games.directory.lists[address] for kind in PUBLIC]
+    places = [(id, address, kind) for address in lists for id in games.directory.lists[address] for kind in POSTS]
     recent = sorted((post for place in places for post in outbox.newest(*place, _RECENT_POSTS)), key=lambda x: -x.id)
     return [post for post in recent if (raw := outbox.kept_contents(post)) and subject_of(raw) in text]

@@ -119,6 +119,8 @@ class Screen:
             each for each in records.held_posts.from_mail(earlier.id) if each.open and each.kind != PostKind.STRANGER
         ]
         if earlier.listed:
+            if any(each.kind == PostKind.RELAY for each in held):
+                return False
             needs_no_word = not (
                 standing.doubt or arrival.junk or any(self.games[x.chronicle].settings.verify_posts for x in held)
             )

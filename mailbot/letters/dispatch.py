@@ -17,6 +17,7 @@ from mailbot.play.chronicle import Chronicle
 # Those for which one letter to each reader is all.
 _LETTERS: dict[type[events.Private], Callable[[Chronicle, Addressing, Any, Person], Letter]] = {
     events.Welcomed: welcomes.welcome,
+    events.Invited: welcomes.invitation,
     events.CharacterGiven: notices.character_given,
     events.ActedFor: notices.acted_for,
     events.Challenged: notices.challenged,

@@ -80,7 +80,8 @@ def preview(post: Letter, doubts: Sequence[Doubt], left_out: str, others: Sequen
 
 def _too_large(post: Letter, mail: Addressing, narration: str) -> Iterator[str]:
     pictures = sum(each.size for each in mentions_in(narration)) if post.page and post.page.pictures else 0
-    if pictures * 1.37 + weight(post) * 4 + 4000 < USUAL_LIMIT:  # Sealing it to see would cost as much as the draft.
+    # Sealing it to see would cost as much as the draft.
+    if mail.relay or pictures * 1.37 + weight(post) * 4 + 4000 < USUAL_LIMIT:
         return
     if (size := estimated_size(post, mail.title, None) + pictures * 1.37) > USUAL_LIMIT:
         yield (

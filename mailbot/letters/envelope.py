@@ -2,25 +2,37 @@
 
 import binascii
 import re
+from collections.abc import Sequence
 from email.header import Header
 from email.utils import formatdate
 from pathlib import Path
+from typing import NamedTuple
 
 from mailbot.letters.enclosures import BASE64_GROWTH, enclosure, in_base64, pictures_in
 from mailbot.letters.pictures import PictureLoader
-from mailbot.letters.rendering import Letterhead, render, tagged
+from mailbot.letters.rendering import Letterhead, mailto, render, tagged
 from mailbot.letters.views import PROMPTED, PUBLIC, Letter
-from mailbot.reading import KEY, read_mail
+from mailbot.reading import KEY, MESSAGE_ID, read_mail
 from mailbot.reading.message import head_of
 from mailbot.reading.notation import as_typed
 
 # A public letter has this in its Message-ID in the place of a key, so that its bounce can be recognised.
-POST_ID = re.compile(rb"post\.[0-9a-f]{24}")
-_MESSAGE_ID = re.compile(r"(?!.*=\?)<[!-;=?-~]{1,900}>")
+# Where the bot is the list, each member's copy has an ending of its own.
+POST_ID = re.compile(rb"post\.[0-9a-f]{24}(?:\.[0-9a-f]{8})?")
 # Outside base64's alphabet, and quoted-printable never writes "=_", so no body can hold them.
 _BETWEEN_TEXTS, _BETWEEN_PICTURES, _BETWEEN_FILES = "=_chronicle", "=_pictures", "=_files"
 # The headers that follow this one describe the body.
 _LAST_HEADER = b"\r\nMIME-Version: 1.0\r\n"
+
+
+class Thread(NamedTuple):
+    """Message-IDs: that of the mail which a letter answers, and all that it belongs with."""
+
+    answers: str = ""
+    references: Sequence[str] = ()
+
+
+NO_THREAD = Thread()
 
 
 def seal(
@@ -30,16 +42,16 @@ def seal(
     token: str,
     now: float,
     folder: Path | None,
-    thread: str = "",
+    thread: Thread = NO_THREAD,
     load_picture: PictureLoader | None = None,
 ) -> bytes:
-    """`token` is the key of a private letter, or the id of a public one. `thread` is the Message-ID that it answers.
+    """`token` is the key of a private letter, or the id of a public one.
 
     Without `load_picture`, no picture is attached.
     """
     public = letter.kind in PUBLIC
     headers = {
-        "From": f"{_display_name(head.title)} <{head.bot}>",
+        "From": f"{_display_name(letter.speaker, head.title)} <{head.bot}>",
         "To": recipient,
         "Subject": _header_text(head.subject),
         "Date": formatdate(now),
@@ -48,14 +60,16 @@ def seal(
     }
     if public:
         # A person approved this, and Sympa silently drops posts that are marked automatic.
-        headers["Reply-To"] = recipient
+        headers["Reply-To"] = head.own_list or recipient
+        headers |= _list_headers(head) if head.own_list else {}
     else:
         # Some providers put the login's address in From.
         headers["Reply-To"] = head.bot
         headers["Auto-Submitted"] = "auto-replied" if letter.kind in PROMPTED else "auto-generated"
         headers["X-Auto-Response-Suppress"] = "OOF, AutoReply"
-    if _MESSAGE_ID.fullmatch(thread):
-        headers |= {"In-Reply-To": thread, "References": thread}
+    for name, ids in (("In-Reply-To", [thread.answers]), ("References", thread.references)):
+        if safe := "\r\n ".join(filter(MESSAGE_ID.fullmatch, ids)):
+            headers[name] = safe
     headers["MIME-Version"] = "1.0"
     parts = []
     for form, subtype in (("txt", "plain"), ("html", "html")):
@@ -67,6 +81,16 @@ def seal(
         parts = [body, *(enclosure(picture, load_picture(picture.id)) for picture in pictures)]
         body = _multipart('related; type="multipart/alternative"', _BETWEEN_PICTURES, parts)
     return "".join(f"{name}: {value}\r\n" for name, value in headers.items()).encode() + body
+
+
+def _list_headers(head: Letterhead) -> dict[str, str]:
+    return {
+        "List-Id": f"<{head.own_list.replace('@', '.')}>",
+        "List-Post": f"<{mailto(head.own_list)}>",
+        "List-Unsubscribe": f"<{mailto(head.bot, f'[{head.title}] leave', 'leave')}>",
+        "Precedence": "list",
+        "X-Auto-Response-Suppress": "OOF, AutoReply",
+    }
 
 
 def with_attachments(raw: bytes, attachments: list[bytes]) -> bytes:
@@ -132,8 +156,8 @@ def _header_text(text: str) -> str:
     return Header(line, "utf-8", header_name="Subject").encode(linesep="\r\n")
 
 
-def _display_name(title: str) -> str:
-    name = _header_text(re.sub(r'["\\]', "", f"{title} chronicler"))
+def _display_name(speaker: str, title: str) -> str:
+    name = _header_text(re.sub(r'["\\]', "", f"{speaker} via {title}" if speaker else f"{title} chronicler"))
     return name if name.startswith("=?") else f'"{name}"'
 
 

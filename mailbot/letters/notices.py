@@ -9,7 +9,7 @@ from mailbot.letters.views import Button, Card, Copy, Kind, Letter
 from mailbot.letters.wording import spell_time, word
 from mailbot.play import events, slots, visibility
 from mailbot.play.actions import ActionState, Request, RequestKind
-from mailbot.play.cast import Person
+from mailbot.play.cast import Person, among
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase
 from mailbot.play.scene import UNTITLED
@@ -112,6 +112,8 @@ def asked(chronicle: Chronicle, mail: Addressing, event: events.Asked, reader: P
     asker = word(chronicle.cast.title_of(event.asker))
     answers = [f"tell {character.name}: " for character in chronicle.cast.main_characters(event.asker)[:1]]
     copies = tuple(Copy("To answer in private, reply:", f"{line}...") for line in answers)
+    if not answers:
+        copies = (Copy(f"To answer, write to {event.asker.address}."),)
     card = Card(f"{asker} asks", story=event.text, copies=copies)
     return _notice(f"A question from {asker}", card, buttons=tuple(Button("Answer", line) for line in answers))
 
@@ -121,6 +123,9 @@ def summary(chronicle: Chronicle, request: Request) -> str:
         action = chronicle.archive.actions.get(request.action)
         name, stamp = chronicle.cast[action.character].name, write_stamp(action.stamp)
         what = f"to let in {name}'s {'secret ' * action.secret}action for {stamp}"
+    elif request.kind == RequestKind.JOIN:
+        npc = among(request.npc, visibility.known(chronicle.cast.characters.values(), None))
+        what = f"to play {request.npc}{', who is an NPC now' if npc else ''}"
     elif request.kind == RequestKind.SHEET:
         what = f"for this sheet to be {request.npc}'s"
     else:

@@ -65,10 +65,31 @@ def public_or_secret(chronicle: Chronicle, mail: Addressing, person: Person, tex
 
 
 def stranger(address: str, name: str) -> Letter:
-    text = f"{address} is not at this table, and has posted an action for {name}. It was not entered."
-    command = f"address {name} {address}"
-    card = Card(text=(text,), copies=(Copy("If that is the player's other address, reply:", command),))
+    what = f"posted an action for {name}. It was not entered" if name else "written to the list. It was not passed on"
+    command = f"address {name or 'NAME'} {address}"
+    copies = Copy("If that is a player's other address, reply:", command), Copy("To ask them in:", f"invite {address}")
+    card = Card(text=(f"{address} is not at this table, and has {what}.",), copies=copies)
     return Letter(Kind.NOTICE, "A post from an unknown address", (card,), (Button("Take the address in", command),))
+
+
+def as_question(text: str, is_guest: bool) -> Letter:
+    copies = [Copy("To send it to the storyteller, reply:", "confirm"), Copy("For my commands, reply:", "help")]
+    copies += [
+        Copy("To ask for a part in the game, reply with this, and your sheet below it:", "join NAME:")
+    ] * is_guest
+    card = Card(
+        text=("I am a program, and found no command in your mail. Nobody has read it yet:",),
+        story=text,
+        copies=tuple(copies),
+    )
+    return Letter(Kind.CONFIRM, "Is that for the storyteller?", (card,), (Button("Send it on", "confirm"),))
+
+
+def new_address(title: str, address: str) -> Letter:
+    """Whoever gets it may be a stranger, so it names nobody."""
+    text = f"Someone who plays in {title} has asked to have their mail sent to {address} from now on."
+    copies = Copy("If that was you, reply:", "confirm"), Copy("If it was not, ignore this. No more will come.")
+    return Letter(Kind.CONFIRM, "Confirm your new address", (Card(text=(text,), copies=copies),), (CONFIRM,))
 
 
 def stray(address: str, text: str) -> Letter:

@@ -49,6 +49,8 @@ class Letterhead(NamedTuple):
     bot: str
     key: str
     subject: str
+    # The list's address, if the bot is the list.
+    own_list: str = ""
 
 
 class Link(NamedTuple):
@@ -80,6 +82,8 @@ def new_environment(folder: Path | None, picture_uri: object) -> jinja2.Environm
 
 
 def tagged(title: str, letter: Letter, key: str = "") -> str:
+    if letter.speaker:
+        return letter.subject
     return f"[{title}] {letter.subject}" + (f" ({key})" if key else "")
 
 
@@ -139,12 +143,12 @@ def _link(button: Button, head: Letterhead) -> Link:
     # Half an action is worse than none, so a body that does not fit is left out whole.
     # A reply is known by its key, so it would sooner do without the rest of its subject.
     subjects = [subject] if button.subject else [subject, f"Re: ({head.key})"]
-    hrefs = (_mailto(to, each, body) for body in (button.body, "") for each in subjects)
-    href = next((each for each in hrefs if len(each) < MAILTO_LIMIT), None) or _mailto(to, "", "")
+    hrefs = (mailto(to, each, body) for body in (button.body, "") for each in subjects)
+    href = next((each for each in hrefs if len(each) < MAILTO_LIMIT), None) or mailto(to)
     return Link(button.label, href, subject if button.subject else "", to)
 
 
-def _mailto(to: str, subject: str, body: str) -> str:
+def mailto(to: str, subject: str = "", body: str = "") -> str:
     fields = {"subject": subject, "body": body.replace("\n", "\r\n")}
     query = urlencode({name: as_typed(text) for name, text in fields.items() if text}, quote_via=quote)
-    return f"mailto:{quote(to, safe='@')}?{query}".removesuffix("?")
+    return f"mailto:{quote(to, safe='@+')}?{query}".removesuffix("?")

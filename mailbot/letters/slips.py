@@ -25,6 +25,8 @@ class ItemKind(StrEnum):
     STORY = "story"
     # A post of the bot's that the list did not pass on.
     LETTER = "letter"
+    # A held wish to move. The letter went to the new address, and its key is good for nothing else.
+    NEW_ADDRESS = "new address"
 
 
 class Item(Struct, frozen=True):
@@ -100,7 +102,7 @@ class Slip(Struct):
     unproven: bool = False
     # The bot died each time that it tried to seal it.
     parked: bool = False
-    # The Message-ID of the mail that it answers.
+    # The Message-ID of the mail that it answers. For a relay, the ids of its thread and then that of its own mail.
     thread: str = ""
     # The digest of the mail that caused it, if one did. A post's Message-ID is derived from this, and its number.
     token: str = ""

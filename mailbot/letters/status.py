@@ -10,7 +10,7 @@ from mailbot.letters.subjects import Addressing
 from mailbot.letters.views import Card, Copy
 from mailbot.letters.wording import phrasebook, spell_time
 from mailbot.play import drafting, requests, slots, visibility
-from mailbot.play.cast import Character, Person
+from mailbot.play.cast import Character, Person, Role
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.scene import Scene
 
@@ -63,6 +63,13 @@ def _for_storyteller(chronicle: Chronicle) -> Iterator[str]:
         elif drafting.shown(chronicle, turn):
             which = f" of {chronicle.scene_at(turn).name}" if len(chronicle.scenes) > 1 else ""
             yield f"The draft{which} is waiting for your approval."
+    people = chronicle.cast.people.values()
+    for label, those in {
+        "Invited, and not here yet": [each for each in people if each.role == Role.GUEST],
+        "Readers": [each for each in people if each.role == Role.READER],
+        "Suspended, as their mail bounces": [each for each in people if each.suspended],
+    }.items():
+        yield from [f"{label}: {listed(each.address for each in those)}."] * bool(those)
     yield from (f"{notices.summary(chronicle, each)}." for each in requests.waiting(chronicle)[-requests.MOST_SHOWN :])
 
 

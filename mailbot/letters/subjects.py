@@ -23,6 +23,7 @@ class Addressing:
     title: str
     list: str
     bot: str
+    relay: bool = False
 
     def subject(self, name: str, stamp: datetime) -> str:
         return f"[{self.title}] {name} - {write_stamp(stamp)}"

@@ -18,10 +18,13 @@ class Kind(StrEnum):
     ANSWER = "answer"
     NOTICE = "notice"
     RESOLUTION = "resolution"
+    INVITATION = "invitation"
     ANNOUNCEMENT = "announcement"
+    RELAY = "relay"
 
 
-PUBLIC = (Kind.RESOLUTION, Kind.ANNOUNCEMENT)
+POSTS = (Kind.RESOLUTION, Kind.ANNOUNCEMENT)
+PUBLIC = (*POSTS, Kind.RELAY)
 # The letters that somebody's mail asked for.
 PROMPTED = (Kind.RECEIPT, Kind.CONFIRM, Kind.HINT, Kind.ANSWER)
 
@@ -151,6 +154,8 @@ class Letter(Struct, frozen=True, omit_defaults=True):
     answer: tuple[Card, ...] = ()
     # It says only that all is well, and its reader has asked for no such letters.
     routine: bool = False
+    # Who wrote the mail that a relay passes on, unless it holds several. It then has that mail's whole subject.
+    speaker: str = ""
 
 
 class Chapter(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """Which of one person's slips make one letter, and which must wait: nobody is sent a flood."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from mailbot.letters.slips import Slip
 from mailbot.letters.views import PROMPTED, Card, Kind, Letter
 from mailbot.letters.wording import word
 from mailbot.outbox import riding
+from mailbot.outbox.relays import MINUTE, RelayPace
 from mailbot.play.phrases import say
 from mailbot.store.outbox import Outbox
 
@@ -62,7 +64,7 @@ class Bundle:
         buttons = tuple({button.label: button for slip in slips for button in slip.letter.buttons}.values())
         letter = Letter(
             last.kind,
-            word(say("merged_subject", count=len(slips), kind=last.kind)),
+            word(say("merged_subject", count=len(slips), kind="post" if last.kind == Kind.RELAY else last.kind)),
             tuple(cards),
             buttons,
             book=any(slip.letter.book for slip in slips),
@@ -73,7 +75,7 @@ class Bundle:
         return replace(last, letter=letter, context=replace(last.context, items=items, revealing=revealing))
 
 
-def bundle(slips: Iterable[Slip], outbox: Outbox, now: float) -> tuple[list[Bundle], float | None]:
+def bundle(slips: Iterable[Slip], outbox: Outbox, now: float, relays: RelayPace) -> tuple[list[Bundle], float | None]:
     """Of one person's slips, those that may leave now. Also returns when the others may, if there are any."""
     recent: dict[str | None, list[float]] | None = None
     merging: dict[object, Bundle] = {}
@@ -81,13 +83,17 @@ def bundle(slips: Iterable[Slip], outbox: Outbox, now: float) -> tuple[list[Bund
     retry = None
     for slip in slips:
         recent = _recent(outbox, slip.recipient, now) if recent is None else recent
-        merges = slip.kind == Kind.RECEIPT or (slip.delayed and slip.kind != Kind.DRAFT)
+        merges = slip.kind == Kind.RECEIPT or (slip.delayed and slip.kind not in (Kind.DRAFT, Kind.INVITATION))
+        merges = relays.merges if slip.kind == Kind.RELAY else merges
         sort = (slip.chronicle, slip.person, slip.kind, slip.unproven, None if merges else slip.topic or slip.id)
         found = merging.get(sort)
         if found is None or (slip.kind != Kind.RECEIPT and len(found.slips) >= _MOST_MERGED):
             allowance = _allowance(slip.kind, slip.unproven)
             if allowance and len(recent[allowance]) >= MOST_ANSWERS:
                 retry = min(recent[allowance]) + WINDOW
+                continue
+            if slip.kind == Kind.RELAY and not relays.admit(slip.recipient):
+                retry = min(retry or math.inf, now + MINUTE)
                 continue
             recent[allowance].append(now)
             bundles.append(found := Bundle())

@@ -48,5 +48,10 @@ def post_id(secret: bytes, token: str) -> str:
     return "post." + (hmac.digest(secret, token.encode(), "sha256") if token else secrets.token_bytes(12)).hex()[:24]
 
 
+def copy_id(secret: bytes, post: str, member: int) -> str:
+    """That of one member's copy. No other member can work it out, and so none can forge its bounce."""
+    return f"{post}.{hmac.digest(secret, f'{post} for {member}'.encode(), 'sha256').hex()[:8]}"
+
+
 def _spell(bits: bytes) -> str:
     return b32encode(bits).decode().lower()

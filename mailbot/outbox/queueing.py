@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from mailbot.letters.views import Kind
-from mailbot.store.outbox import is_limit_notice
+from mailbot.store.outbox import Outbox, is_limit_notice
 from mailbot.store.rows import Outgoing
 
 DAY = 86400.0
+# A time further ahead than this came from a clock that has since been put back, and does not count as today's.
+DRIFT = 600.0
 _URGENT = (Kind.DRAFT, Kind.RESOLUTION)
 
 
@@ -36,6 +38,17 @@ class Allowance:
         self.ordinary -= 0 if kind in _URGENT else count
         self.unproven -= count if unproven else 0
         self.strangers -= count if unproven and kind == Kind.NOTICE else 0
+
+
+def allowance_left(outbox: Outbox, limit: int, now: float) -> tuple[Allowance, float]:
+    """Also gives when it next grows."""
+    allowance, oldest = Allowance(limit), now
+    # Under a share that all the letters ever written could not fill, today's need not be counted.
+    if outbox.last_id() > allowance.strangers:
+        for kind, unproven, count, first in outbox.sent_between(now - DAY, now + DRIFT):
+            allowance.spend(kind, unproven, count)
+            oldest = min(oldest, first)
+    return allowance, oldest + DAY
 
 
 class Line:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from mailbot.games import Game, Games
 from mailbot.letters import notices, receipts
-from mailbot.letters.envelope import seal, size_without_pictures, with_attachments
+from mailbot.letters.envelope import Thread, seal, size_without_pictures, with_attachments
 from mailbot.letters.rendering import Letterhead, fault_in_template, tagged
 from mailbot.letters.shortening import shortened, weight
 from mailbot.letters.slips import Slip
@@ -15,7 +15,8 @@ from mailbot.letters.views import PUBLIC, Kind, Letter
 from mailbot.letters.wording import word
 from mailbot.outbox import riding
 from mailbot.outbox.merging import Bundle, bundle
-from mailbot.outbox.minting import Mint, post_id, topic_of
+from mailbot.outbox.minting import Mint, copy_id, post_id, topic_of
+from mailbot.outbox.relays import RelayPace, thread_of
 from mailbot.play import posting
 from mailbot.play.actions import ActionState
 from mailbot.play.cast import Person
@@ -35,12 +36,16 @@ class Sealer:
 
     def __init__(self, games: Games, broken: set[str]) -> None:
         self.games, self.records, self.broken = games, games.records, broken
+        self._relays = RelayPace(games.records, games.config.smtp.daily_limit, games.now)
+
+    def bundles_for(self, recipient: str) -> tuple[list[Bundle], float | None]:
+        return bundle(self.records.slips.addressed_to(recipient), self.records.outbox, self.games.now, self._relays)
 
     def seal_all(self) -> float | None:
         """Returns when to try again, if any slips were delayed."""
         records, retries = self.records, []
         for recipient in records.slips.recipients():
-            bundles, retry = bundle(records.slips.addressed_to(recipient), records.outbox, self.games.now)
+            bundles, retry = self.bundles_for(recipient)
             retries += [retry] if retry else []
             for each in bundles:
                 self.seal(each)
@@ -100,7 +105,8 @@ class Sealer:
     def _token(self, slip: Slip) -> str:
         secret = self.records.installation.own.secret
         if slip.kind in PUBLIC:
-            return post_id(secret, slip.token)
+            post = post_id(secret, slip.token)
+            return copy_id(secret, post, slip.person) if slip.person else post
         people = self.games[slip.chronicle].chronicle.cast.people if slip.chronicle in self.games else {}
         return Mint(secret, slip.chronicle, people.get(slip.person or 0, _NOBODY)).key(
             topic_of(slip.kind, slip.context)
@@ -111,7 +117,9 @@ class Sealer:
         settings = self.games.directory.settings.get(slip.chronicle)
         title, folder = (settings.title, settings.templates) if settings else (slip.chronicle or "mailbot", None)
         key = "" if slip.kind in PUBLIC else token
-        head = Letterhead(title, self.games.config.address, key, tagged(title, slip.letter, key))
+        own_list = settings.list if settings and settings.relay else ""
+        head = Letterhead(title, self.games.config.address, key, tagged(title, slip.letter, key), own_list)
+        thread = thread_of(slip, self.records) if slip.kind == Kind.RELAY else Thread(slip.thread, [slip.thread])
         for templates in dict.fromkeys([folder, None]):
             try:
                 return seal(
@@ -121,7 +129,7 @@ class Sealer:
                     token,
                     self.games.now,
                     templates,
-                    slip.thread,
+                    thread,
                     load_picture=self.records.pictures.load,
                 )
             except Exception as error:
@@ -129,7 +137,7 @@ class Sealer:
         return None
 
     def _put(self, slip: Slip, token: str, raw: bytes, state: LetterState) -> None:
-        if slip.person:
+        if slip.person and slip.kind not in PUBLIC:
             self.records.keys.add(Key(0, token, slip.chronicle, slip.person, slip.kind, slip.context))
         letter = Outgoing(0, slip.chronicle, slip.recipient, slip.kind, token, self.games.now, state)
         letter.unproven = slip.unproven

@@ -59,6 +59,8 @@ class RequestKind(StrEnum):
     NPC = "npc"
     # A pasted one, for a character of theirs or for a new NPC.
     SHEET = "sheet"
+    # A sheet too, for a character that they would play.
+    JOIN = "join"
 
 
 class Request(Struct):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from enum import StrEnum
 from itertools import count
 from typing import NewType
 
@@ -12,6 +13,16 @@ from mailbot.play.phrases import Phrase, Refusal, say
 
 # It never changes and is never reused. It is the name that the character joined under, numbered if that was taken.
 CharacterId = NewType("CharacterId", str)
+
+
+class Role(StrEnum):
+    # A storyteller, or a player for as long as they have a character.
+    PLAYING = ""
+    # Invited, and sent nothing more until they ask for it.
+    GUEST = "guest"
+    READER = "reader"
+    # They go once the mail in hand has run.
+    LEAVING = "leaving"
 
 
 class Person(Struct):
@@ -31,6 +42,12 @@ class Person(Struct):
     posted_after: int = 0
     # They want no letter that says only that all is well.
     quiet: bool = False
+    role: Role = Role.PLAYING
+    # When each deadline that they have missed in a row began to run.
+    missed: tuple[float, ...] = ()
+    # When letters to them have bounced, since they last wrote. After a few, the list's mail stops.
+    bounced: tuple[float, ...] = ()
+    suspended: bool = False
 
     @property
     def address(self) -> str:
@@ -64,6 +81,8 @@ class Cast(Struct):
     # Those who were removed. The story still names them, and a hidden one's name stays secret.
     departed: dict[CharacterId, Character] = {}
     last_person: int = 0
+    # When the last day's invitations were sent.
+    invitations: tuple[float, ...] = ()
 
     def __getitem__(self, id: CharacterId) -> Character:
         return self.characters.get(id) or self.departed[id]
@@ -76,6 +95,12 @@ class Cast(Struct):
 
     def storytellers(self) -> tuple[Person, ...]:
         return tuple(person for person in self.people.values() if person.storyteller)
+
+    def members(self) -> list[Person]:
+        """Those who get the list's mail."""
+        return [
+            each for each in self.people.values() if each.role in (Role.PLAYING, Role.READER) and not each.suspended
+        ]
 
     def played_by(self, person: Person) -> list[Character]:
         return [character for character in self.characters.values() if character.player == person.id]

@@ -6,11 +6,20 @@ from datetime import datetime
 from engine import Effect, Sheet, check_name
 from engine.names import fold
 from engine.sheets import BLANK
-from mailbot.play import posting, requests, visibility
-from mailbot.play.actions import Request
-from mailbot.play.cast import Character, Person, among
+from mailbot.play import drafting, posting, requests, visibility
+from mailbot.play.actions import Action, Request
+from mailbot.play.cast import Character, Person, Role, among
 from mailbot.play.chronicle import Chronicle
-from mailbot.play.events import ActionEntered, CharacterGiven, Dropped, Notice, PersonLeft, SheetChanged, Welcomed
+from mailbot.play.events import (
+    ActionEntered,
+    CharacterGiven,
+    Drafted,
+    Dropped,
+    Notice,
+    PersonLeft,
+    SheetChanged,
+    Welcomed,
+)
 from mailbot.play.phrases import Refusal, say
 from mailbot.play.scene import Scene
 from mailbot.play.slots import Lineup
@@ -59,10 +68,20 @@ def hand_over(chronicle: Chronicle, character: Character, player: Person | None)
     if player:
         # What a storyteller has entered for an NPC is a secret too, until it is resolved.
         posting.withdraw_all(chronicle, lambda each: each.character == character.id and (each.secret or not former))
+        player.role = Role.PLAYING
+    if former and (heir := player or next(iter(chronicle.cast.storytellers()), None)) and _is_idle(chronicle, former):
+        pass_on_actions(chronicle, heir, lambda each: each.character == character.id and each.author == former.id)
     if player and player.welcomed:
         chronicle.emit(CharacterGiven((player,), character))
     if former:
         _part_with(chronicle, former, character)
+
+
+def pass_on_actions(chronicle: Chronicle, heir: Person, wanted: Callable[[Action], bool]) -> None:
+    """Their author is going, and they are still to be played."""
+    for scene in chronicle.scenes.values():
+        for action in filter(wanted, chronicle.actions_in(scene, scene.clock, datetime.max)):
+            chronicle.archive.actions.change(action, author=heir.id)
 
 
 def set_hidden(chronicle: Chronicle, character: Character, hidden: bool) -> None:
@@ -109,9 +128,13 @@ def _report(chronicle: Chronicle, closed: list[Request]) -> None:
     chronicle.emit(*(Dropped(say("dropped_request", number=request.number)) for request in closed))
 
 
+def _is_idle(chronicle: Chronicle, person: Person) -> bool:
+    return not (person.storyteller or person.role in (Role.GUEST, Role.READER) or chronicle.cast.played_by(person))
+
+
 def dismiss_if_idle(chronicle: Chronicle, person: Person) -> bool:
     """Whoever has no part left goes, with all that is theirs. Their keys die with their id, which is never reused."""
-    if person.storyteller or chronicle.cast.played_by(person):
+    if not _is_idle(chronicle, person):
         return False
     posting.withdraw_all(chronicle, lambda action: action.author == person.id)
     _report(chronicle, requests.close(chronicle, lambda request: request.asker == person.id))
@@ -122,6 +145,9 @@ def dismiss_if_idle(chronicle: Chronicle, person: Person) -> bool:
 
 def welcome_newcomers(chronicle: Chronicle) -> None:
     for person in chronicle.cast.people.values():
-        if not person.welcomed:
+        if not person.welcomed and person.role in (Role.PLAYING, Role.READER):
             person.welcomed = True
             chronicle.emit(Welcomed((person,)))
+            for turn in chronicle.turns() if person.storyteller else ():
+                if proposal := drafting.shown(chronicle, turn):
+                    chronicle.emit(Drafted((person,), proposal, again=True))

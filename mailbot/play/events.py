@@ -30,6 +30,13 @@ class PersonLeft(Event):
 
 
 @dataclass(frozen=True)
+class OwnerNeeded(Event):
+    """The game is stuck for want of a storyteller."""
+
+    why: Phrase
+
+
+@dataclass(frozen=True)
 class TurnPublished(Event):
     """The list gets the story, each player their result, and the other storytellers a word."""
 
@@ -114,6 +121,11 @@ class Notice(Private):
 
 class Welcomed(Private):
     pass
+
+
+@dataclass(frozen=True)
+class Invited(Private):
+    by: Person
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """What the passing of time brings about: skipped turns, challenges, drafts and reminders."""
 
-from mailbot.play import drafting, posting, slots, staging, visibility
+from mailbot.play import drafting, membership, posting, slots, staging, visibility
 from mailbot.play.alarm import Alarm, Horizon
 from mailbot.play.chronicle import Chronicle
-from mailbot.play.events import AttackCalledOff, Challenged, NobodyPosted, PlayerReminded
+from mailbot.play.events import AttackCalledOff, Challenged, NobodyPosted, OwnerNeeded, PlayerReminded
 from mailbot.play.phrases import say
 from mailbot.play.scene import Scene
 from mailbot.play.turn import Turn
@@ -78,8 +78,8 @@ def _remind_players(chronicle: Chronicle, scene: Scene, alarm: Alarm) -> None:
         return
     if alarm.passed(due):
         # After downtime the moment for a reminder has gone by too, and none is sent.
-        if scene.pass_deadline() and not slots.open_actions(chronicle, scene):
-            chronicle.emit(NobodyPosted(cast.storytellers(), scene.id, scene.clock))
+        if scene.pass_deadline():
+            _note_absences(chronicle, scene)
     elif not turn.reminded and alarm.passed(due - scene.deadline.total_seconds() / 4):
         turn.remind()
         for person in cast.people.values():
@@ -88,10 +88,24 @@ def _remind_players(chronicle: Chronicle, scene: Scene, alarm: Alarm) -> None:
                 chronicle.emit(PlayerReminded((person,), characters, due))
 
 
+def _note_absences(chronicle: Chronicle, scene: Scene) -> None:
+    """Anyone can see who is away, so only what anyone may know counts."""
+    if not slots.open_actions(chronicle, scene):
+        chronicle.emit(NobodyPosted(chronicle.cast.storytellers(), scene.id, scene.clock))
+    late = {each.player for each in slots.awaited(chronicle, slots.as_known_to(chronicle, scene, None))}
+    posted = {each.author for each in slots.overt_actions(chronicle, scene)}
+    for person in chronicle.cast.people.values():
+        if person.id in late - posted:
+            membership.miss_deadline(chronicle, scene, person)
+
+
 def _remind_storytellers(chronicle: Chronicle, turn: Turn, alarm: Alarm) -> None:
     """A slow storyteller gets as long as the players did, and the bot never publishes by itself."""
     scene = chronicle.scene_at(turn)
     if scene.paused is not None or not turn.draft:
         return
-    while turn.nudges < MOST_NUDGES and alarm.passed(turn.draft.sent + scene.deadline.total_seconds()):
-        chronicle.emit(turn.nudge(chronicle.cast.storytellers(), max(chronicle.now, alarm.horizon.read)))
+    while turn.nudges <= MOST_NUDGES and alarm.passed(turn.draft.sent + scene.deadline.total_seconds()):
+        tellers = chronicle.cast.storytellers()
+        reminder = turn.nudge(tellers, max(chronicle.now, alarm.horizon.read))
+        ignored = OwnerNeeded(say("draft_is_ignored", addresses=[each.address for each in tellers] or say("nobody")))
+        chronicle.emit(reminder if turn.nudges <= MOST_NUDGES else ignored)

@@ -48,7 +48,7 @@ def declare(chronicle: Chronicle, author: Person, action: Action) -> None:
     author.changes += 1
     author.posted_after = chronicle.archive.pages.last_id()
     if visibility.is_overt(action, chronicle.cast[action.character]):
-        author.away_until = 0
+        author.away_until, author.missed = 0, ()
     if action.stamp < scene.clock and _follows_on(chronicle, action):
         action.moved_from, action.stamp = action.stamp, scene.clock
     if action.stamp < scene.clock:

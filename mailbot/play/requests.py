@@ -41,9 +41,10 @@ def open_request(
     chronicle.emit(RequestOpened(chronicle.cast.storytellers(), chronicle.archive.requests.add(request)))
 
 
-def answer(chronicle: Chronicle, request: Request, allowed: bool) -> None:
+def answer(chronicle: Chronicle, request: Request, allowed: bool, tell: bool = True) -> None:
     chronicle.archive.requests.change(request, open=False)
-    chronicle.emit(RequestAnswered((chronicle.cast.people[request.asker],), request, allowed))
+    if tell:
+        chronicle.emit(RequestAnswered((chronicle.cast.people[request.asker],), request, allowed))
 
 
 def close(chronicle: Chronicle, settled: Callable[[Request], bool]) -> list[Request]:

@@ -6,13 +6,14 @@ from mailbot.reading.flowing import flow
 from mailbot.reading.keys import KEY, MARKER
 from mailbot.reading.limits import LARGEST_MAIL, Refused
 from mailbot.reading.lists import is_list_made
-from mailbot.reading.mail import Mail, read_mail
+from mailbot.reading.mail import MESSAGE_ID, Mail, read_mail
 from mailbot.reading.subject import Subject, read_subject
 
 __all__ = [
     "KEY",
     "LARGEST_MAIL",
     "MARKER",
+    "MESSAGE_ID",
     "Attachment",
     "Mail",
     "Refused",

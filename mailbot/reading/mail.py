@@ -1,5 +1,6 @@
 """Reading one mail from start to finish, and the value that comes of it."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -8,10 +9,15 @@ from mailbot.reading import gestures, limits, lists, robots, words
 from mailbot.reading.attachments import Attachment, first_document, read_attachments
 from mailbot.reading.body import Body, read_body
 from mailbot.reading.footers import List
-from mailbot.reading.keys import first_key, keys_in
+from mailbot.reading.keys import find_marker, first_key, keys_in
 from mailbot.reading.limits import Refused
 from mailbot.reading.message import Message, head_of
 from mailbot.reading.subject import Subject, read_subject
+
+# Only one that is safe to write into a header.
+MESSAGE_ID = re.compile(r"<(?![^>]{0,900}=\?)[!-;=?-~]{1,900}>")
+_LONGEST_THREAD = 20_000
+_FOOT = re.compile(r"its[\s>]+key[\s>]+speaks[\s>]+for[\s>]+you")
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,24 @@ class Mail:
     def whole(self) -> str:
         """The full body, quotes and all."""
         return self._body.text
+
+    @property
+    def addressed(self) -> list[str]:
+        """The recipients that each of them can see."""
+        return self._message.headers.addresses("to", "cc")
+
+    @property
+    def thread(self) -> list[str]:
+        """The Message-IDs of the mails that it follows, oldest first, and last the one that it answers."""
+        headers = self._message.headers
+        ids = MESSAGE_ID.findall(
+            f"{headers.first('references')[-_LONGEST_THREAD:]} {headers.first('in-reply-to')[:1000]}"
+        )
+        return list(dict.fromkeys(reversed(ids)))[::-1]
+
+    @property
+    def quotes_private_letter(self) -> bool:
+        return find_marker(self.whole) is not None or _FOOT.search(self.whole) is not None
 
     @property
     def left_out(self) -> str:

@@ -14,7 +14,7 @@ from mailbot.games import Directory, Game, Games
 from mailbot.letters import notices
 from mailbot.letters.views import Kind
 from mailbot.play import casting, parting, staging
-from mailbot.play.cast import Character, Person
+from mailbot.play.cast import Character, Person, Role
 from mailbot.play.chronicle import Chronicle, Present
 from mailbot.play.phrases import Phrase, say
 from mailbot.store.records import Records
@@ -85,7 +85,8 @@ def _storytellers(game: Game, old: Configured, new: Configured) -> Iterator[Phra
     cast = game.chronicle.cast
     for address in new.storytellers:
         if address not in old.storytellers:
-            cast.seat(address).storyteller = True
+            newcomer = cast.seat(address)
+            newcomer.storyteller, newcomer.role = True, Role.PLAYING
             yield say("now_storyteller", address=address)
     for address in old.storytellers:
         person = cast.person_at(address)

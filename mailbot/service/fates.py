@@ -12,6 +12,7 @@ from mailbot.play.phrases import Phrase, say
 from mailbot.service.bot import Bot
 from mailbot.store.rows import LetterState, Outgoing
 from mailbot.transport.trouble import ServerTrouble
+from mailbot.trust import relaying
 
 log = logging.getLogger(__name__)
 
@@ -109,7 +110,7 @@ class Fates:
             if games.records.outbox.get(letter.id).state == LetterState.UNSENT:
                 games.records.outbox.change(letter, state=LetterState.PARKED, tries=0, fate=reason)
                 games.tell_owner_of_letter(letter, subject, text, say("retry_sends_it"))
-                if letter.kind in PUBLIC:
+                if not relaying.note_undelivered(games, letter) and letter.kind in PUBLIC:
                     games.tell_storytellers_of_lost_post(letter, text)
 
     def _every_letter_refused(self, reason: str) -> ServerTrouble:

@@ -1,37 +1,23 @@
-"""The daily limit: what is left of it, and telling the owner when it holds letters up."""
+"""Telling the owner when the daily limit holds letters up."""
 
 import logging
 
 from mailbot.letters import notices
-from mailbot.outbox.queueing import DAY, Allowance
+from mailbot.outbox.queueing import DAY, DRIFT
 from mailbot.outbox.sealing import Sealer
 from mailbot.play.phrases import say
 from mailbot.service.bot import Bot
-from mailbot.store.outbox import Outbox, is_limit_notice
+from mailbot.store.outbox import is_limit_notice
 from mailbot.store.rows import LetterState
 
 log = logging.getLogger(__name__)
-
-# A time further ahead than this came from a clock that has since been put back, and does not count as today's.
-_DRIFT = 600.0
-
-
-def allowance_left(outbox: Outbox, limit: int, now: float) -> tuple[Allowance, float]:
-    """Also gives when it next grows."""
-    allowance, oldest = Allowance(limit), now
-    # Under a share that all the letters ever written could not fill, today's need not be counted.
-    if outbox.last_id() > allowance.strangers:
-        for kind, unproven, count, first in outbox.sent_between(now - DAY, now + _DRIFT):
-            allowance.spend(kind, unproven, count)
-            oldest = min(oldest, first)
-    return allowance, oldest + DAY
 
 
 def tell_of_limit(bot: Bot, waiting: int) -> bool:
     """Put a notice in the outbox, unless the owner has had one today or one still waits. True if it did."""
     config, now = bot.config, bot.clock()
     with bot.database.reading() as records:
-        if records.outbox.told_of_limit(config.owner, now - DAY, now + _DRIFT):
+        if records.outbox.told_of_limit(config.owner, now - DAY, now + DRIFT):
             return False
         if any(map(is_limit_notice, records.outbox.in_state(LetterState.UNSENT))):
             return False

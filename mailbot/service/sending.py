@@ -5,10 +5,10 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import NamedTuple
 
-from mailbot.outbox.queueing import Line, Plan, plan
+from mailbot.outbox.queueing import Line, Plan, allowance_left, plan
 from mailbot.service.bot import Bot
 from mailbot.service.fates import MOST_UNSURE, Fates
-from mailbot.service.rationing import allowance_left, tell_of_limit
+from mailbot.service.rationing import tell_of_limit
 from mailbot.store.rows import LetterState, Outgoing
 from mailbot.transport.smtp import Courier, Deferred, Dropped, Postponed, Rejected, Unanswered, Undeliverable, Unsure
 from mailbot.transport.trouble import ServerTrouble

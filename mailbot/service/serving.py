@@ -39,7 +39,15 @@ class Service:
             if config.listen:
                 from mailbot.transport.door import Door
 
-                running.enter_context(Door(config.listen, config.address, self._accept, LARGEST_MAIL))
+                running.enter_context(
+                    Door(
+                        config.listen,
+                        config.address,
+                        self._accept,
+                        LARGEST_MAIL,
+                        lambda: self._bot.intake.directory.relays,
+                    )
+                )
             if imap := config.imap:
                 persist_aside(lambda: self._watcher.watch(imap), self._stopping)
             sending = persist_aside(self._send, self._stopping)

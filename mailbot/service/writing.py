@@ -10,7 +10,7 @@ from mailbot.intake.faults import describe_fault, fault_in
 from mailbot.intake.inbox import MOST_DEATHS
 from mailbot.intake.returns import ECHO_WAIT, report_missing_echoes
 from mailbot.letters.wording import word
-from mailbot.outbox.merging import Bundle, bundle
+from mailbot.outbox.merging import Bundle
 from mailbot.outbox.sealing import Sealer
 from mailbot.play.alarm import Horizon
 from mailbot.play.phrases import say
@@ -82,13 +82,9 @@ class Writer:
         last = self._attempts.unfinished()[0]
         for id in sorted(due, key=lambda id: f"chronicle {id}" != last) if not last.startswith("letter") else ():
             self._alone(f"chronicle {id}", partial(_attend_to, id, horizon), partial(self._rest, id, _KEEPS_DYING))
-        with self.database.reading() as records:
-            recipients = records.slips.recipients()
-            bundles = [
-                x
-                for each in recipients
-                for x in bundle(records.slips.addressed_to(each), records.outbox, self.clock())[0]
-            ]
+        with self.games() as games:
+            sealer = Sealer(games, self._reported)
+            bundles = [x for each in games.records.slips.recipients() for x in sealer.bundles_for(each)[0]]
         for each in sorted(bundles, key=lambda each: f"letter {each.taken[0]}" != last):
             self._alone(f"letter {each.taken[0]}", partial(self._seal, each), partial(_park, each))
         return due if last.startswith("letter") else []

@@ -81,5 +81,6 @@ class Chronicles:
         for id, present in self._open.items():
             if (addresses := _addresses(present)) != self._seated[id]:
                 self.connection.execute(seats.delete().filter_by(chronicle=id))
-                self.connection.execute(seats.insert(), [{"address": each, "chronicle": id} for each in addresses])
+                if rows := [{"address": each, "chronicle": id} for each in addresses]:
+                    self.connection.execute(seats.insert(), rows)
                 self._seated[id] = addresses

@@ -118,4 +118,4 @@ _WAITING = sa.select(inbox).filter_by(state=MailState.NEW.value).order_by(inbox.
 _CONTENTS = sa.select(inbox_bytes).where(inbox_bytes.c.id.in_(sa.bindparam("ids")))
 _COPIES = sa.select(inbox).where(inbox.c.fingerprint.in_(sa.bindparam("fingerprints")))
 _STORED = sa.select(inbox.c.id, inbox.c.digest, inbox.c.junk).where(inbox.c.digest.in_(sa.bindparam("digests")))
-_ASKED = (PostKind.ACTION, PostKind.STORY)
+_ASKED = (PostKind.ACTION, PostKind.STORY, PostKind.RELAY)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import sqlalchemy as sa
 
 from mailbot.letters.envelope import without_attachments
-from mailbot.letters.views import PUBLIC, Kind
+from mailbot.letters.views import POSTS, Kind
 from mailbot.store.repository import CHUNK, Repository, chunks
 from mailbot.store.rows import LetterState, Outgoing
 from mailbot.store.schema import outbox, outbox_bytes
@@ -34,7 +34,7 @@ _UNSENT_CONTENTS = _CONTENTS.where(outbox.c.id == outbox_bytes.c.id, outbox.c.st
 _FORGET = outbox_bytes.delete().where(outbox_bytes.c.id == sa.bindparam("which"))
 _REWRITE = outbox_bytes.update().where(outbox_bytes.c.id == sa.bindparam("which"))
 # These keep their bytes once sent, so that a reply can be checked for unmarked quotes of them, and a post sent again.
-_KEPT = (Kind.DRAFT, Kind.NOTICE, Kind.ANSWER, *PUBLIC)
+_KEPT = (Kind.DRAFT, Kind.NOTICE, Kind.ANSWER, *POSTS)
 _LIMIT_NOTICE = sa.and_(outbox.c.kind == Kind.NOTICE.value, outbox.c.reported)
 
 

@@ -52,6 +52,10 @@ class PostKind(StrEnum):
     STRANGER = "stranger"
     # A reply with a member's key, from such an address.
     STRAY = "stray"
+    # A mail for the other members, where the bot is the list.
+    RELAY = "relay"
+    # A wish to move to the address that is its text.
+    MOVE = "move"
 
 
 class HeldPost(Struct):

@@ -85,6 +85,10 @@ class Person(Shape):
     signature: tuple[str, ...] = ()
     posted_after: int = 0
     quiet: bool = False
+    role: str = ""
+    missed: tuple[float, ...] = ()
+    bounced: tuple[float, ...] = ()
+    suspended: bool = False
 
 
 class Character(Shape):
@@ -105,6 +109,7 @@ class Cast(Shape):
     characters: dict[str, Character]
     departed: dict[str, Character]
     last_person: int
+    invitations: tuple[float, ...] = ()
 
 
 class Rulings(Shape):
@@ -395,3 +400,4 @@ class Letter(Shape):
     book: bool = False
     answer: tuple[Card, ...] = ()
     routine: bool = False
+    speaker: str = ""

@@ -62,6 +62,9 @@ class Slips(Repository[Slip]):
     def count(self, parked: bool = False) -> int:
         return self._count(slips.c.parked == parked)
 
+    def count_of(self, kind: Kind) -> int:
+        return self._count(slips.c.kind == kind, ~slips.c.parked)
+
     def flush(self) -> None:
         super().flush()
         if self._discarded:

@@ -4,7 +4,7 @@ import asyncio
 import errno
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import ExitStack
 from typing import Self
 
@@ -24,10 +24,19 @@ class Door:
     """Open for the length of a `with` block.
 
     `accept` is called in the door's thread, one mail at a time. It must have the mail safely stored when it returns.
+    `lists` gives the addresses that the bot has besides its own.
     """
 
-    def __init__(self, settings: Listen, address: str, accept: Callable[[bytes], None], largest: int) -> None:
+    def __init__(
+        self,
+        settings: Listen,
+        address: str,
+        accept: Callable[[bytes], None],
+        largest: int,
+        lists: Callable[[], Container[str]] = tuple,
+    ) -> None:
         self._settings = settings
+        self._lists = lists
         self._address = address.lower()
         self._accept = accept
         self._largest = largest
@@ -55,7 +64,7 @@ class Door:
         return kind(self, self._address.rpartition("@")[2], self._largest)
 
     async def handle_RCPT(self, _server: SMTP, _session: Session, envelope: Envelope, address: str, _: object) -> str:
-        if address.lower() != self._address:
+        if address.lower() != self._address and address.lower() not in self._lists():
             return "550 5.1.1 No such mailbox here"
         envelope.rcpt_tos.append(address)
         return "250 2.1.5 OK"

@@ -61,10 +61,14 @@ def take_action(game: Game, author: Person, action: Action, doubt: Phrase | None
         held = hold(
             game, author, PostKind.ACTION, action.mail, action.text, action.character, action.stamp, action.secret
         )
-        game.send(author, queries.confirm_action(chronicle, action, doubt), held)
+        game.send(author, queries.confirm_action(chronicle, action, _and_unsent(game, doubt, action.secret)), held)
     else:
         posting.declare(chronicle, author, action)
     return not doubt
+
+
+def _and_unsent(game: Game, doubt: Phrase, secret: bool = False) -> Phrase:
+    return say("not_relayed", why=doubt) if game.settings.relay and not secret else doubt
 
 
 def has_newer(game: Game, action: Action, rivals: list[Action], by_time: bool) -> bool:
@@ -96,7 +100,7 @@ def take_story(
         doubt = say("replaces_proven_story")
     if doubt:
         held = hold(game, storyteller, PostKind.STORY, mail, text, stamp=stamp, scene=scene)
-        game.send(storyteller, queries.please_confirm(doubt, Card(story=text)), held)
+        game.send(storyteller, queries.please_confirm(_and_unsent(game, doubt), Card(story=text)), held)
         return
     turn = narrate_by_hand(chronicle, storyteller, scene, Narration(text, proof=Proof.LIST, by_hand=stamp, mail=mail))
     context = Context(TurnRef(turn.start, turn.id, turn.retcon is not None), items=(Item(ItemKind.STORY, mail),))
@@ -117,7 +121,7 @@ def narrate_by_hand(chronicle: Chronicle, storyteller: Person, scene: Scene, sto
     return turn
 
 
-def report_stranger(game: Game, address: str, name: str, stamp: datetime, text: str, mail: int) -> None:
+def report_stranger(game: Game, address: str, name: str, stamp: datetime | None, text: str, mail: int) -> None:
     """It is often a player's second address. The post is kept, and the storytellers hear of it once."""
     if (
         len(game.records.held_posts.hold(HeldPost(0, game.id, PostKind.STRANGER, address, mail, text, name, stamp)))
@@ -130,6 +134,9 @@ def take_in_posts(game: Game, person: Person, address: str) -> int:
     """Enter what an address posted before it was known, unless that turn is past."""
     chronicle, posts = game.chronicle, game.records.held_posts.waiting(game.id, PostKind.STRANGER, sender=address)
     game.records.held_posts.close(*posts)
+    if game.settings.relay and posts:  # They have yet to reach the others, too.
+        game.records.inbox.handle_again([post.mail for post in posts])
+        return len(posts)
     taken = 0
     for post in posts:
         character = among(post.character, chronicle.cast.controlled_by(person))

@@ -28,7 +28,7 @@ class Standing(NamedTuple):
 
 def list_of(directory: Directory, mail: Mail) -> str:
     """The list that a mail came through, or was meant to."""
-    named = (mail.lists & directory.lists.keys()) or (mail.recipients & directory.lists.keys())
+    named = (mail.lists & directory.outside_lists) or (mail.recipients & directory.outside_lists)
     return min(named, default=DIRECT)
 
 
@@ -49,7 +49,9 @@ def judge(directory: Directory, records: Records, arrival: Arrival, mail: Mail, 
     """Learns from the mail too. If it is unsigned where it should be signed, its arrival keeps a note of the route."""
     author, via, signatures = mail.author or "", list_of(directory, mail), arrival.signatures or UNSIGNED
     facts = records.lists.facts(via)
-    named = [x for x in signatures.valid if (via and _names_list(x, via)) or directory.own.intersection(x.recipients)]
+    named = [
+        x for x in signatures.valid if (via and _names_list(x, via)) or directory.mailbox.intersection(x.recipients)
+    ]
     by_author = any(signs_for(each.domain, author) for each in named)
     by_list = via and any(
         is_lists(x.domain, facts) and _names_list(x, via) and not signs_for(x.domain, author) for x in named
@@ -96,7 +98,12 @@ def proven_for(records: Records, address: str, list_address: str) -> tuple[bool,
 def vouch_for(records: Records, mail: int, list_address: str) -> None:
     """Its author has confirmed a held mail: the route may be unsigned until it next signs, or has a new signer."""
     arrival = records.inbox.get(mail)
-    if arrival.author and arrival.listed and learn_signer(records, arrival, list_address, arrival.author):
+    if (
+        arrival.author
+        and arrival.listed
+        and list_address
+        and learn_signer(records, arrival, list_address, arrival.author)
+    ):
         records.routes.learn(arrival.author, list_address, signed=True)
     elif arrival.author and arrival.route is not None:
         records.routes.learn(arrival.author, arrival.route, signed=False)
