@@ -4,7 +4,7 @@ import os
 import platform
 import sys
 
-from benchmarks import age, backlog, latency, rounds
+from benchmarks import age, backlog, latency, moving_in, rounds
 
 BENCHMARKS = {
     "backlog": backlog.catch_up,
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "shell": latency.shell,
     "rounds": rounds.rounds,
     "age": age.ages,
+    "import": moving_in.moving_in,
 }
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):

@@ -6,6 +6,7 @@ from mailbot.cli.check import check
 from mailbot.cli.command import command
 from mailbot.cli.demo import demo
 from mailbot.cli.export import export
+from mailbot.cli.importing import import_
 from mailbot.cli.init import init
 from mailbot.cli.inspect import inspect
 from mailbot.cli.run import run
@@ -18,3 +19,6 @@ from mailbot.cli.upkeep import backup, log, retry
 @click.version_option(package_name="chronicle-mailbot")
 def main() -> None:
     """Run a diceless tabletop RPG over a mailing list."""
+
+
+main.add_command(import_)

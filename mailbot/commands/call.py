@@ -159,6 +159,8 @@ class Call:
         if len(pages) > 1:
             choices = [say("retcon_in", stamp=stamp, title=page.record.title or UNTITLED) for page in pages]
             raise Refusal("which_turn", stamp=stamp, choices=choices)
+        if not pages and chronicle.imported_at(stamp):
+            raise Refusal("retcon_of_import", stamp=stamp)
         if not pages:
             last = next(chronicle.archive.pages.turns_before(chronicle.id, stamp), None)
             raise Refusal("no_such_turn", stamp=stamp, guess=last and say("last_turn_before", stamp=last.start))

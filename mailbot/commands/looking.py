@@ -51,7 +51,7 @@ def history(call: Call, stamp: datetime | None) -> Said:
         shown = list(pages.readable(latest, call.person))[-_RECENT_PAGES:]
         call.answer.cards += pages.page_cards(shown)
         yield say("newest_is_last") if shown else say("nothing_resolved")
-    elif turns := chronicle.turns_at(stamp):
+    elif turns := chronicle.turns_at(stamp) or [*filter(None, [chronicle.imported_at(stamp)])]:
         call.answer.cards += pages.page_cards(pages.readable(turns, call.person))
         yield say("here_it_is")
     else:

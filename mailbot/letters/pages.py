@@ -86,6 +86,7 @@ def heading(page: Page) -> str:
         PageKind.ASKED: f"asked by {page.topic}",
         PageKind.NOTE: f"note on {page.topic}",
         PageKind.LORE: f"lore on {page.topic}",
+        PageKind.IMPORTED: "from the archive",
     }
     remarks = filter(None, (what.get(PageKind(page.kind), page.scene), "retconned" * page.retconned))
     return f"{page.stamp} ({remark})" if (remark := ", ".join(remarks)) else page.stamp

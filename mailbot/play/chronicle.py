@@ -111,6 +111,9 @@ class Chronicle:
         """Those that hold a moment: one for each scene that was played then."""
         return self.archive.pages.turns_at(self.id, moment)
 
+    def imported_at(self, moment: datetime) -> StoryPage | None:
+        return self.archive.pages.imported_at(self.id, moment)
+
     def turn_at(self, moment: datetime, character: CharacterId) -> StoryPage | None:
         """The one that a character was in or, if it joined later, that its scene follows from."""
         pages, scene = self.turns_at(moment), self.scene_of(self.cast[character])

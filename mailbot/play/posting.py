@@ -52,7 +52,8 @@ def declare(chronicle: Chronicle, author: Person, action: Action) -> None:
     if action.stamp < scene.clock and _follows_on(chronicle, action):
         action.moved_from, action.stamp = action.stamp, scene.clock
     if action.stamp < scene.clock:
-        refer(chronicle, author, action, say("turn_is_past", clock=scene.clock))
+        imported = chronicle.imported_at(action.stamp)
+        refer(chronicle, author, action, say("turn_is_imported" if imported else "turn_is_past", clock=scene.clock))
     elif not author.storyteller and _changes_answered_attack(chronicle, action):
         refer(chronicle, author, action, say("attack_is_answered"))
     else:

@@ -54,6 +54,10 @@ class Setup(Struct):
     free: bool
 
 
+# Of two versions of an imported post, the greater stands: whether its author may act for the character, then its Date.
+Version = tuple[bool, int]
+
+
 class Record(Struct):
     """What a page holds."""
 
@@ -68,6 +72,8 @@ class Record(Struct):
     bystanders: list[CharacterId] = []
     # What a note or some lore is about, or whose a private word is.
     topic: str = ""
+    # On an imported page: that of each part by its name, and of the narration by none.
+    versions: dict[str, Version] = {}
 
 
 class PageKind(StrEnum):
@@ -80,10 +86,12 @@ class PageKind(StrEnum):
     ASKED = "asked"
     NOTE = "note"
     LORE = "lore"
+    # The posts of one stamp in an old archive. Its scene and sequence are 0, which puts it before all that was played.
+    IMPORTED = "imported"
 
 
 # What has happened in the game; and that with the private words that were said along the way.
-STORY = (PageKind.TURN, PageKind.ANNOUNCEMENT, PageKind.SCENE, PageKind.FACT)
+STORY = (PageKind.TURN, PageKind.ANNOUNCEMENT, PageKind.SCENE, PageKind.FACT, PageKind.IMPORTED)
 RECORD = (*STORY, PageKind.TOLD, PageKind.ASKED)
 
 

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from mailbot.play.archive import Entry, Rewind
 from mailbot.play.memory import words_of
 from mailbot.play.story import RECORD, PageKind, StoryPage
-from mailbot.store.repository import CHUNK, Repository
+from mailbot.store.repository import CHUNK, Repository, Select
 from mailbot.store.schema import ledger, page_words, pages, rewinds
 
 _AT_ONCE = 20
@@ -86,13 +86,35 @@ class Pages(Repository[StoryPage]):
         """In the order of their writing, since each scene has its own clock. A retcon is `after` by its own id."""
         query = self._where(chronicle=chronicle, current=True).where(pages.c.kind.in_(kinds))
         order = pages.c.id if after else pages.c.sequence
-        return self._find(query.where(order > after).order_by(order.desc()).limit(most))[::-1]
+        # However late it was imported, the past is no news.
+        found = self._find(
+            query.where(order > after, pages.c.kind != PageKind.IMPORTED).order_by(order.desc()).limit(most)
+        )
+        if len(found) < most and not after and PageKind.IMPORTED in kinds:
+            found += self._find(self._imported(chronicle).limit(most - len(found)))
+        return found[::-1]
+
+    def first_turn(self, chronicle: str) -> StoryPage | None:
+        return self._first(self._where(chronicle=chronicle, current=True, kind=PageKind.TURN).order_by(pages.c.start))
+
+    def imported(self, chronicle: str, stamps: list[datetime]) -> list[StoryPage]:
+        return self._find(self._imported(chronicle).where(pages.c.start.in_(stamps)))
+
+    def imported_at(self, chronicle: str, moment: datetime) -> StoryPage | None:
+        """If the moment is within the imported past, the last page up to it."""
+        past = self._imported(chronicle)
+        return self._first(past.where(pages.c.start >= moment)) and self._first(past.where(pages.c.start <= moment))
+
+    def _imported(self, chronicle: str) -> Select:
+        """The last first."""
+        return self._where(chronicle=chronicle, current=True, kind=PageKind.IMPORTED).order_by(pages.c.start.desc())
 
     def of_kind(self, chronicle: str, kind: PageKind) -> list[StoryPage]:
         return self._find(self._where(chronicle=chronicle, current=True, kind=kind).order_by(pages.c.id))
 
     def since(self, chronicle: str, moment: datetime) -> list[StoryPage]:
-        return self._find(self._where(chronicle=chronicle, current=True).where(pages.c.start >= moment))
+        played = self._where(chronicle=chronicle, current=True).where(pages.c.kind != PageKind.IMPORTED)
+        return self._find(played.where(pages.c.start >= moment))
 
     def story(self, chronicle: str) -> Iterator[StoryPage]:
         """Scene by scene."""
@@ -107,6 +129,9 @@ class Pages(Repository[StoryPage]):
             sa.select(page_words.c.id).filter_by(chronicle=chronicle).where(*has_all).order_by(page_words.c.id.desc())
         )
         ids = list(self.connection.scalars(query))
+        past = self.connection.scalars(self._imported(chronicle).with_only_columns(pages.c.id))
+        ages = {id: age for age, id in enumerate(past, 1)}
+        ids.sort(key=lambda id: ages.get(id, 0))
         for at in range(0, len(ids), _AT_ONCE):
             yield from (page for page in self.each(ids[at : at + _AT_ONCE]) if page.current)
             self.trim()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from mailbot.store.repository import CHUNK, Repository, chunks
+from mailbot.store.repository import CHUNK, Repository, Select, chunks
 from mailbot.store.rows import Arrival, MailState, PostKind
 from mailbot.store.schema import bookmarks, held_posts, inbox, inbox_bytes
 
@@ -66,8 +66,16 @@ class Inbox(Repository[Arrival]):
 
     def waiting(self) -> list[Arrival]:
         """The oldest mail that is not yet handled, as much as is handled at once."""
+        return self._batch(_WAITING)
+
+    def older_than(self, moment: float, after: int) -> list[Arrival]:
+        """The next batch of the mail that came before then."""
+        older = self._where().where(inbox.c.id > after, inbox.c.arrived < moment, inbox.c.id == inbox_bytes.c.id)
+        return self._batch(older.order_by(inbox.c.id).limit(CHUNK))
+
+    def _batch(self, query: Select) -> list[Arrival]:
         batch, weight = list[Arrival](), 0
-        for arrival in self._find(_WAITING):
+        for arrival in self._find(query):
             weight += arrival.size
             if batch and weight > BATCH_BYTES:
                 break

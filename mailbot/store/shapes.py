@@ -244,6 +244,7 @@ class Record(Shape):
     setup: Setup | None = None
     bystanders: list[str] = []
     topic: str = ""
+    versions: dict[str, tuple[bool, int]] = {}
 
 
 # What a reply means

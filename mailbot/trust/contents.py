@@ -69,8 +69,12 @@ def pictures_in(game: Game, mail: Mail, wanted: bool = True) -> list[Mention]:
     return pictures
 
 
+def picture_id(file: Attachment) -> int:
+    return int.from_bytes(sha256(file.data).digest()[:7])
+
+
 def _keep(game: Game, file: Attachment) -> Mention:
-    stored, id = game.records.pictures, int.from_bytes(sha256(file.data).digest()[:7])
+    stored, id = game.records.pictures, picture_id(file)
     if not (measures := stored.measure(id)):
         picture = scaled(file.data)
         stored.keep(id, picture.subtype, picture.width, picture.data)
