@@ -58,7 +58,7 @@ def import_(
             none = f"No mail was found in {path}." if path else "The first run set no mail aside. Name an archive."
             raise Mistake("\n".join([none, *_some(sieve.details[Reason.UNREADABLE])]))
         sieve.check_lists()
-        shelf, label = Shelf(database, game.id, game.rules.grammar, sieve), "Comparing" if dry_run else "Writing"
+        shelf, label = Shelf(database, game.id, sieve), "Comparing" if dry_run else "Writing"
         with click.progressbar(length=len(sieve.posts), label=label, file=sys.stderr) as progress:
             for done in shelf.fill(dry_run):
                 progress.update(done)

@@ -97,8 +97,8 @@ class Pages(Repository[StoryPage]):
     def first_turn(self, chronicle: str) -> StoryPage | None:
         return self._first(self._where(chronicle=chronicle, current=True, kind=PageKind.TURN).order_by(pages.c.start))
 
-    def imported(self, chronicle: str, stamps: list[datetime]) -> list[StoryPage]:
-        return self._find(self._imported(chronicle).where(pages.c.start.in_(stamps)))
+    def imported(self, chronicle: str, first: datetime, last: datetime) -> list[StoryPage]:
+        return self._find(self._imported(chronicle).where(pages.c.start.between(first, last)))
 
     def imported_at(self, chronicle: str, moment: datetime) -> StoryPage | None:
         """If the moment is within the imported past, the last page up to it."""

@@ -32,6 +32,7 @@ class Found(NamedTuple):
     raw: bytes = b""
     trouble: str = ""
     draft: bool = False
+    in_mbox: bool = False
 
 
 def mail_in(path: Path) -> Iterator[Found]:
@@ -70,12 +71,12 @@ def _in_file(path: Path) -> Iterator[Found]:
             file = opened.enter_context(path.open("rb"))
             for _ in range(2):  # A browser may gzip pipermail's .txt.gz a second time.
                 if file.peek(2).startswith(_GZIP):
-                    file = opened.enter_context(BufferedReader(gzip.GzipFile(fileobj=file)))
+                    file = opened.enter_context(BufferedReader(gzip.GzipFile(fileobj=file, mode="rb")))
             head = file.peek(1000)
             opening = head.removeprefix(_BOM).lstrip()
             file.read(len(head) - len(opening))
             if opening.startswith(b"From "):
-                yield from (Found(f"{path}, mail {at}", raw) for at, raw in enumerate(_parted(file), 1))
+                yield from (Found(f"{path}, mail {at}", raw, in_mbox=True) for at, raw in enumerate(_parted(file), 1))
             elif _HEADER.match(opening):
                 yield Found(str(path), file.read(LARGEST_MAIL + 1))
             elif opening:

@@ -8,8 +8,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from engine import Mistake
-from engine.lines import MOST_ORDERS
-from engine.posts import Grammar
 from mailbot.intake.moving_in.sifting import Post, Sieve
 from mailbot.letters.pictures import Scaled, scaled
 from mailbot.play.cast import CharacterId
@@ -21,7 +19,7 @@ from mailbot.store.records import Records
 from mailbot.trust.contents import MOST_PICTURES, picture_id
 
 # One transaction's worth, in characters. A page weighs as much as some text, and a picture far less than its bytes.
-_BATCH, _PAGE, _PICTURE = 400_000, 1000, 20_000
+_BATCH, _PAGE, _PICTURE = 1_000_000, 1000, 50_000
 # SQLite has no queue: a waiting writer tries again at intervals, which grow with its wait.
 _SHORTEST_PAUSE = 0.03
 
@@ -42,8 +40,8 @@ class Entry(NamedTuple):
 
 
 class Shelf:
-    def __init__(self, database: Database, chronicle: str, grammar: Grammar, sieve: Sieve) -> None:
-        self.database, self.chronicle, self.grammar, self.sieve = database, chronicle, grammar, sieve
+    def __init__(self, database: Database, chronicle: str, sieve: Sieve) -> None:
+        self.database, self.chronicle, self.sieve = database, chronicle, sieve
         self.changes = Counter[Change]()
         self._pictures: dict[int, Scaled] = {}
 
@@ -52,7 +50,7 @@ class Shelf:
         for batch in self._batches():
             began = time.monotonic()
             with self.database.reading() if dry_run else self.database.writing() as records:
-                pages = {page.start: page for page in records.pages.imported(self.chronicle, list(batch))}
+                pages = {page.start: page for page in records.pages.imported(self.chronicle, min(batch), max(batch))}
                 for stamp, entries in batch.items():
                     old = pages.get(stamp)
                     if (record := self._merged(old, entries)) and not dry_run:
@@ -62,7 +60,7 @@ class Shelf:
             yield len(batch)
 
     def _batches(self) -> Iterator[dict[datetime, list[Entry]]]:
-        """The slow work is done here, between transactions."""
+        """Pictures are scaled here, between transactions."""
         batch, weight = dict[datetime, list[Entry]](), 0
         for stamp, posts in sorted(self.sieve.posts.items()):
             batch[stamp] = list(map(self._entry, posts.values()))
@@ -74,12 +72,9 @@ class Shelf:
             yield batch
 
     def _entry(self, post: Post) -> Entry:
-        """Orders are set below the words, where a played turn has their outcomes."""
-        words, lines = post.text, self.grammar.split(post.text).lines if post.name else ()
-        orders = [line.text for line in lines] if len(lines) <= MOST_ORDERS else []
-        words = self.grammar.story(words, (), lambda _: False) if orders else words
-        words = with_pictures(words, self._pictures_in(post))
-        return Entry(post.version, Part(0, CharacterId(""), post.name, words, EVERYONE, notes=orders))
+        """Its orders stay among its words, as they have no outcomes to stand for them."""
+        words = with_pictures(post.text, self._pictures_in(post))
+        return Entry(post.version, Part(0, CharacterId(""), post.name, words, EVERYONE))
 
     def _pictures_in(self, post: Post) -> list[Mention]:
         mentions = []

@@ -126,7 +126,7 @@ class Sieve:
         if found.trouble:
             raise Refused(found.trouble)
         headers = Message(head_of(found.raw)).headers
-        archived = pipermail.restored(found.raw, headers)
+        archived = pipermail.restored(found.raw, headers) if found.in_mbox else None
         mail = read_mail(archived or found.raw)
         # A mail with no Date goes by the one above it.
         self._date = _date_in(headers) or self._date
@@ -144,9 +144,9 @@ class Sieve:
         return stamp, Post(name or "", text, (rightful, self._date), mail.attachments)
 
     def _note_person(self, mail: Mail) -> None:
-        """A list writes notices under its own address, but no post that is addressed to somebody else."""
+        """A list may put itself in From, but only of mail that is addressed to it."""
         to_others = mail.recipients and mail.author not in mail.recipients
-        if mail.author and to_others and mail.subject.stamp and not mail.automatic:
+        if mail.author and to_others and not (mail.automatic or mail.digest):
             self.people.add(mail.author)
 
     def _check_is_post(self, mail: Mail, draft: bool) -> None:
