@@ -20,7 +20,7 @@ NUMBERS = ["0", "1", "3", "-1", "+2", "999", "999999", "٣", "²", "9" * 5000]
 BLANKS = {
     "NAME": NAMES,
     "ORDER": ["Action: Fire", "Attack: Pim with Strength, 9 AP", "Attack: Oda with Air", "Task: Wits - dig", "Rest"],
-    "STAMP": [*map(stamp, range(4)), "12/31/9700-23:59:59", "01/01/0001 0:00", "02/29/00-12am"],
+    "STAMP": [*map(stamp, range(4)), "12/31/9999-23:59:59", "01/01/0001 0:00", "02/29/00-12am"],
     "ADDRESS": [ODA, TELLER, "NEW@example.org", "@"],
     "DURATION": ["0s", "2d", "36500d", "0.000001s"],
     "Trait 3, ...": ["Strength 3", "Fire 5, Sly 2", ""],

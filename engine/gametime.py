@@ -1,7 +1,7 @@
 """Stamps and durations. Game time is a naive datetime: it has no zone."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import MAXYEAR, datetime, timedelta
 
 from engine.mistakes import Mistake
 from engine.names import counted, plain
@@ -9,34 +9,39 @@ from engine.names import counted, plain
 STAMP = re.compile(
     r"""(?<![\d/:])
     (?: (?P<iso_year>\d{4}) [-/.] (?P<iso_month>\d\d?) [-/.] (?P<iso_day>\d\d?)
-      | (?P<month>\d\d?) \ ?[-/.]\ ? (?P<day>\d\d?) \ ?[-/.]\ ? (?P<year>\d{4}|\d\d) )
+      | (?P<month>\d\d?) \ ?[-/.]\ ? (?P<day>\d\d?) \ ?[-/.]\ ? (?P<year>\d{2,4}) )
     (?: \ ?[-,@]\ ? | \ at\ | [\ T] )
     (?P<hour>\d\d?) (?: [:.] (?P<minute>\d\d?) (?: [:.] (?P<second>\d\d?) )? | (?=\ ?[ap]\.?m\b) )
     (?: \ ? (?P<half>[ap]) (?: \.m\.? | m ) )?
     (?! \w | [:.]\d | \ [ap]\.?m\b )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_ONE_DIGIT_YEAR = re.compile(r"\d\d?/\d\d?/\d\b")
 _MONTHS = "January February March April May June July August September October November December"
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 _UNITS = {"week": 604800, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
 _SPAN = r"(\d{1,9}(?:\.\d{1,6})?) ?(w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)"
 LONGEST_DURATION = timedelta(days=36500)
-# Leaves room to add any duration to any stamp.
-LAST_YEAR = 9700
+LAST_MOMENT = datetime.max.replace(microsecond=0)
 
 
-def read_stamp(text: str, near: datetime) -> datetime:
-    """Read a month-first or ISO stamp. A two-digit year is the one nearest to `near`."""
+def read_stamp(text: str, near: datetime | None) -> datetime:
+    """Read a month-first or ISO stamp. A two-digit year is the one nearest to `near`, or else to today."""
     found = STAMP.fullmatch(" ".join(plain(text).split()))
     if not found:
-        raise Mistake(f'"{text}" is not a stamp. Write the date, month first, then the time: {write_stamp(near)}.')
-    year = _year(found["iso_year"] or found["year"], near)
+        example = write_stamp(near or datetime.now())
+        hint = " A year before 100 has four digits, such as 0009." if _ONE_DIGIT_YEAR.match(text) else ""
+        raise Mistake(f'"{text}" is not a stamp. Write the date, month first, then the time: {example}.{hint}')
+    digits = found["iso_year"] or found["year"]
+    if len(digits) == 3 and near and near.year >= 1100:
+        raise Mistake(f'The year in "{text}" seems to lack a digit. If it is meant, write 0{digits}.')
+    year = _year(digits, near or datetime.now())
     month, day = int(found["iso_month"] or found["month"]), int(found["iso_day"] or found["day"])
     hour, minute, second = _hour(found), int(found["minute"] or 0), int(found["second"] or 0)
     if not 1 <= month <= 12:
         raise Mistake(f'There is no month {month} in "{text}": stamps are month first, MM/DD/YY.')
-    if not 1 <= year <= LAST_YEAR:
-        raise Mistake(f'The year in "{text}" must be between 1 and {LAST_YEAR}.')
+    if not 1 <= year <= MAXYEAR:
+        raise Mistake(f'The year in "{text}" must be between 1 and {MAXYEAR}.')
     if hour > 23 or minute > 59 or second > 59:
         raise Mistake(f'There is no such time of day as in "{text}": the day ends at 23:59:59.')
     try:
@@ -46,7 +51,8 @@ def read_stamp(text: str, near: datetime) -> datetime:
 
 
 def _year(digits: str, near: datetime) -> int:
-    return int(digits) if len(digits) == 4 else near.year + (int(digits) - near.year + 50) % 100 - 50
+    earliest = min(max(near.year - 50, 1), MAXYEAR - 99)
+    return int(digits) if len(digits) > 2 else earliest + (int(digits) - earliest) % 100
 
 
 def _hour(found: re.Match[str]) -> int:
@@ -58,8 +64,12 @@ def _hour(found: re.Match[str]) -> int:
     return hour % 12 + (12 if half == "p" else 0)
 
 
-def write_stamp(moment: datetime) -> str:
-    return f"{moment.month:02}/{moment.day:02}/{moment.year % 100:02}-{moment.time().isoformat('seconds')}"
+def write_stamp(moment: datetime, near: datetime | None = None) -> str:
+    """The year has four digits if two would be read as another century's by a clock at `near`."""
+    year = f"{moment.year % 100:02}"
+    if near and _year(year, near) != moment.year:
+        year = f"{moment.year:04}"
+    return f"{moment.month:02}/{moment.day:02}/{year}-{moment.time().isoformat('seconds')}"
 
 
 def spell_stamp(moment: datetime) -> str:
@@ -75,7 +85,20 @@ def to_seconds(moment: datetime) -> int:
 
 
 def from_seconds(seconds: int) -> datetime:
-    return datetime.min + timedelta(seconds=seconds)
+    return shifted(datetime.min, timedelta(seconds=seconds))
+
+
+def shifted(moment: datetime, span: timedelta) -> datetime:
+    """It stops at either end of the calendar, so that a game which is there can still be looked at."""
+    try:
+        return moment + span
+    except OverflowError:
+        return LAST_MOMENT if span > timedelta() else datetime.min
+
+
+def check_end(what: str, end: datetime) -> None:
+    if end >= LAST_MOMENT:
+        raise Mistake(f"{what} would run past the year {MAXYEAR}, where the calendar ends.")
 
 
 def read_duration(text: str) -> timedelta:

@@ -1,7 +1,6 @@
 """`mailbot inspect`: how the bot would read saved mail."""
 
 import json
-from datetime import datetime
 from pathlib import Path
 
 import click
@@ -38,7 +37,7 @@ def _read(path: Path) -> Reading:
     subject, stamp, mistake = mail.subject, None, None
     try:
         # With no chronicle to give the century, today's will do.
-        stamp = subject.stamp and write_stamp(read_stamp(subject.stamp, datetime.now()))
+        stamp = subject.stamp and write_stamp(read_stamp(subject.stamp, None))
     except Mistake as error:
         mistake = str(error)
     return {

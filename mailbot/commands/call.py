@@ -133,9 +133,9 @@ class Call:
         if self.later_turn:
             raise Refusal("turn_is_not_open_yet", stamp=self.focus.start, clock=clock)
         if self.focus.retcon:
-            raise Refusal("retcon_is_over", stamp=self.focus.start)
+            raise Refusal("retcon_is_over", stamp=self.chronicle.stamp_to_copy(self.focus.start))
         if self.person.storyteller:
-            raise Refusal("turn_is_over", stamp=self.focus.start, clock=clock)
+            raise Refusal("turn_is_over", stamp=self.chronicle.stamp_to_copy(self.focus.start), clock=clock)
         raise Refusal("your_turn_is_over", stamp=self.focus.start, clock=clock)
 
     @property
@@ -157,7 +157,8 @@ class Call:
             sure = self.chosen_scene or (len(chronicle.scenes) > 1 and own)
             pages = own or [page for page in pages if page.scene not in chronicle.scenes] if sure else pages
         if len(pages) > 1:
-            choices = [say("retcon_in", stamp=stamp, title=page.record.title or UNTITLED) for page in pages]
+            typed = chronicle.stamp_to_copy(stamp)
+            choices = [say("retcon_in", stamp=typed, title=page.record.title or UNTITLED) for page in pages]
             raise Refusal("which_turn", stamp=stamp, choices=choices)
         if not pages:
             last = next(chronicle.archive.pages.turns_before(chronicle.id, stamp), None)

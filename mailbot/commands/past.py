@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from engine.gametime import shifted
 from mailbot.commands import upkeep
 from mailbot.commands.arguments import read_ratings
 from mailbot.commands.call import Call
@@ -32,7 +33,7 @@ def admit(call: Call, name: str) -> Said:
     # The newest in each slot, of the turn that the newest of all is for.
     stamp = late[-1][1].stamp
     page = chronicle.turn_at(stamp, character.id)
-    span = (page.start, page.end) if page else (stamp, stamp + timedelta(seconds=1))
+    span = (page.start, page.end) if page else (stamp, shifted(stamp, timedelta(seconds=1)))
     free = page is not None and page.setup.free
     for request, action in {(it.secret, free and it.minute): (each, it) for each, it in late_between(*span)}.values():
         yield from _let_in(call, request, action)

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime, timedelta
 
-from engine.gametime import STAMP, read_stamp
+from engine.gametime import STAMP, read_stamp, shifted
 from engine.lines import MOST_ORDERS
 from engine.names import fold
 from mailbot.commands.approval import is_none
@@ -147,7 +147,7 @@ def _act_as(call: Call, turn: Turn, character: Character, text: str) -> Said:
 def _latest_stamp(call: Call, turn: Turn, own: list[Action], is_talk: bool) -> datetime:
     """The one that the talk has reached, so that no clock moves. Words follow it, while orders go by initiative."""
     if turn.retcon:
-        latest = call.chronicle.archive.pages.get(turn.past.page).end - timedelta(minutes=1)
+        latest = shifted(call.chronicle.archive.pages.get(turn.past.page).end, timedelta(minutes=-1))
     elif not (said := slots.latest_stamp(call.chronicle, call.scene)):
         return max([turn.start, *(each.stamp for each in own)])
     else:

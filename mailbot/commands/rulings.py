@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from engine import Outcome, Timing, Verdict
+from engine.gametime import check_end, shifted
 from engine.house import check_range
 from mailbot.commands.call import Call, split_name
 from mailbot.commands.command import Said
@@ -99,6 +100,7 @@ def task(call: Call, name: str, usual: timedelta, rushed: timedelta | None, dc: 
     call.check_unchanged([action] if action.state == ActionState.STANDS else [])
     if rushed is not None and not timedelta(seconds=1) <= rushed < usual:
         raise Refusal("rush_is_no_quicker")
+    check_end("This task", shifted(turn.start, usual))
     timing = Timing(undertaking.task, usual, rushed, dc or 0)
     turn.time_task(character.id, timing)
     winning, player = timing.dc + undertaking.penalty + 1, chronicle.cast.player_of(chronicle.cast[character.id])

@@ -15,6 +15,7 @@ from engine.names import LONGEST_NAME, fold
 _ADDRESS = re.compile(r"(?!.*=\?)[\w!#$%&'*+/=?^`{|}~-]+(\.[\w!#$%&'*+/=?^`{|}~-]+)*@[\w-]+(\.[\w-]+)*", re.ASCII)
 _HOST = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*")
 _NOT_IN_TITLES = re.compile(r"[\[\]\x00-\x1f\x7f-\x9f\u2028\u2029]|=\?")
+_NO_PLUS = re.compile(r".*\+.*@((yahoo|ymail|aol|gmx)(\.com?)?\.[a-z]{2,3}|web\.de)")
 
 
 def text(value: object) -> str:
@@ -55,10 +56,15 @@ def titles(value: object) -> tuple[str, ...]:
 def own_list(bot: str, title: str) -> str:
     """The bot's address with `+title`, in the letters that any provider takes."""
     bare = "".join(each for each in unicodedata.normalize("NFKD", title.casefold()) if not unicodedata.combining(each))
-    words = "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", bare)))
+    words = "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", bare))) or fold(title).encode().hex()
     local, _, domain = bot.partition("@")
     # The part before the @ may have 64 characters.
     return f"{local}+{words.encode('punycode').decode().lower()}"[:64].rstrip("-") + f"@{domain}"
+
+
+def lacks_plus_addresses(address: str) -> bool:
+    """Whether this is a plus address at a provider that is known to deliver none."""
+    return bool(_NO_PLUS.fullmatch(address))
 
 
 def host(value: object) -> str:
@@ -90,7 +96,7 @@ def variable(value: object) -> str:
 
 # These three take str() of anything, so that a bare 72 or a TOML date gets the reader's own advice.
 def stamp(value: object) -> datetime:
-    return gametime.read_stamp(str(value), near=datetime.now().replace(microsecond=0))
+    return gametime.read_stamp(str(value), near=None)
 
 
 def duration(value: object) -> timedelta:

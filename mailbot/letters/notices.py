@@ -136,7 +136,7 @@ def request_opened(chronicle: Chronicle, mail: Addressing, event: events.Request
     action = chronicle.archive.actions.get(request.action) if request.action else None
     if action and (page := chronicle.turn_at(action.stamp, action.character)):
         which = f" - {page.record.title or UNTITLED}" if len(chronicle.turns_at(action.stamp)) > 1 else ""
-        lines = f"retcon {write_stamp(action.stamp)}{which}\nadmit {chronicle.cast[action.character].name}"
+        lines = f"retcon {chronicle.stamp_to_copy(action.stamp)}{which}\nadmit {chronicle.cast[action.character].name}"
         agree = Copy("To reopen that turn and let it in, reply:", lines)
     card = Card(summary(chronicle, request), story=request.text, copies=(agree, Copy("To refuse:", f"deny {number}")))
     buttons = Button(f"Allow {number}", f"allow {number}"), Button(f"Deny {number}", f"deny {number}")
@@ -173,7 +173,7 @@ def nobody_posted(chronicle: Chronicle, mail: Addressing, event: events.NobodyPo
 
 
 def draft_waiting(chronicle: Chronicle, mail: Addressing, event: events.DraftWaiting, reader: Person) -> Letter:
-    stamp = write_stamp(event.start)
+    stamp = chronicle.stamp_to_copy(event.start)
     command = f"retcon {stamp}" if event.retcon else "draft"
     text = f"The draft for {stamp} is waiting. Nothing is posted until you approve it."
     card = Card(text=(text,), copies=(Copy("To be sent it again, reply:", command),))

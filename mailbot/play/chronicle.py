@@ -7,6 +7,7 @@ from typing import Self
 from msgspec import Struct, field
 
 from engine import RuleSet, Sheet
+from engine.gametime import write_stamp
 from engine.names import fold
 from mailbot.play.actions import Action
 from mailbot.play.archive import Archive
@@ -99,6 +100,10 @@ class Chronicle:
     def new_turn_id(self) -> int:
         self.present.last_turn += 1
         return self.present.last_turn
+
+    def stamp_to_copy(self, moment: datetime) -> str:
+        """One that means this moment in any scene, though their clocks be centuries from it."""
+        return max((write_stamp(moment, near=scene.clock) for scene in self.scenes.values()), key=len)
 
     # The archive
 

@@ -67,7 +67,8 @@ def bring(chronicle: Chronicle, characters: Sequence[Character], scene: Scene) -
     for origin in {each.scene: chronicle.scene_of(each) for each in characters if each.scene != scene.id}.values():
         leaving = [each for each in characters if each.scene == origin.id]
         if origin.clock > scene.clock:
-            raise Refusal("time_would_go_back", name=leaving[0].name, scene=scene.name, clock=origin.clock)
+            clock = chronicle.stamp_to_copy(origin.clock)
+            raise Refusal("time_would_go_back", name=leaving[0].name, scene=scene.name, clock=clock)
         check_between_turns(chronicle, origin, leaving)
         posts = [each for each in _unplayed(chronicle, origin) if chronicle.cast[each.character] in leaving]
         for character in leaving:

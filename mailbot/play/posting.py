@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from itertools import count
 
+from engine.gametime import shifted
 from mailbot.play import requests, retcons, slots, visibility
 from mailbot.play.actions import Action, ActionState, Proof, RequestKind
 from mailbot.play.cast import Character, Person
@@ -71,7 +72,7 @@ def keep_both(chronicle: Chronicle, author: Person, action: Action) -> None:
     taken = {each.minute for each in chronicle.actions_in(scene, scene.clock) if each.character == action.character}
     answered = _answered(chronicle, scene, slots.overt_actions(chronicle, scene))
     first = max(slots.fresh_stamp(chronicle, scene), end_of_free_turn(action.stamp, [earlier.stamp]))
-    minutes = (first + timedelta(minutes=more) for more in count())
+    minutes = (shifted(first, timedelta(minutes=more)) for more in count())
     actions.change(action, stamp=next(each for each in minutes if each not in taken), moved_from=None, replaces=None)
     actions.change(earlier, state=ActionState.STANDS)
     if answered - _answered(chronicle, scene, slots.overt_actions(chronicle, scene)):

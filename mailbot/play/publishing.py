@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from engine.gametime import write_stamp
+from engine.gametime import check_end, shifted, write_stamp
 from mailbot.play import posting, requests
 from mailbot.play.actions import ActionState
 from mailbot.play.cast import Person
@@ -17,6 +17,7 @@ from mailbot.play.turn import Turn
 
 
 def publish(chronicle: Chronicle, turn: Turn, proposal: Proposal, approver: Person) -> None:
+    check_end("This turn", proposal.slot.end)
     scene, before = chronicle.scene_at(turn), dict(chronicle.sheets)
     approver.posted_after = chronicle.archive.pages.last_id()
     if proposal.published:
@@ -74,5 +75,5 @@ def _correct_clock(chronicle: Chronicle, scene: Scene, last: StoryPage, clock: d
     for action in chronicle.actions_in(scene, old, datetime.max):
         # In free time a stamp is its writer's choice, unless the clock that they went by was plainly wrong.
         if scene.length or action.stamp == old or action.stamp < clock or old - clock > TOO_FAR:
-            chronicle.archive.actions.change(action, stamp=action.stamp + (clock - old))
+            chronicle.archive.actions.change(action, stamp=shifted(action.stamp, clock - old))
     scene.correct_clock(clock)

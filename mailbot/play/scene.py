@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.gametime import LAST_MOMENT, shifted
 from engine.sheets import SCENE
 from mailbot.play.events import Dropped, PaceChanged, Paused, Resumed
 from mailbot.play.phrases import Refusal
@@ -19,7 +20,7 @@ UNTITLED = "Main"
 
 
 def end_of_free_turn(start: datetime, stamps: Iterable[datetime]) -> datetime:
-    return max([start, *stamps]).replace(second=0) + timedelta(minutes=1)
+    return shifted(max([start, *stamps]).replace(second=0), timedelta(minutes=1))
 
 
 class Scene(Struct):
@@ -59,7 +60,7 @@ class Scene(Struct):
 
     def bound_of(self, start: datetime) -> datetime:
         """The first stamp that is not in that turn. A free turn takes them all."""
-        return start + self.length if self.length else datetime.max
+        return start + self.length if self.length and self.length <= LAST_MOMENT - start else datetime.max
 
     def is_far(self, stamp: datetime) -> bool:
         return stamp - self.clock >= (self.length * _FAR_IN_TURNS if self.length else _FAR_WHEN_FREE)

@@ -54,7 +54,7 @@ def move_clock(chronicle: Chronicle, scene: Scene, clock: datetime) -> None:
         name = chronicle.cast[first.character].name
         if scene.slot_of(first.stamp) == scene.clock:
             raise Refusal("would_skip", name=name, stamp=first.stamp)
-        raise Refusal("would_skip_later", name=name, stamp=first.stamp)
+        raise Refusal("would_skip_later", name=name, stamp=chronicle.stamp_to_copy(first.stamp))
     if clock != scene.clock:
         if scene.turn.narration.by_hand:  # The list has read it, so it stays where it was told.
             chronicle.add_page(PageKind.ANNOUNCEMENT, scene, visibility.EVERYONE, scene.turn.narration.text)
