@@ -38,8 +38,14 @@ class Directory:
     def __init__(self, settings: config.Config, records: Records) -> None:
         stored = records.chronicles.ids()
         self.config = settings
-        self.ids = {title: stored[title] for each in settings.chronicles if (title := fold(each.title)) in stored}
-        self.settings = {self.ids[title]: each for each in settings.chronicles if (title := fold(each.title)) in stored}
+        self.ids: dict[str, str] = {}
+        self.settings: dict[str, config.Chronicle] = {}
+        for each in settings.chronicles:
+            # It is stored under a former title until the bot has seen the new one.
+            titles = [fold(title) for title in (each.title, *each.formerly)]
+            if id := next((stored[title] for title in titles if title in stored), None):
+                self.ids |= dict.fromkeys(titles, id)
+                self.settings[id] = each
         # A provider may put the login in From, and replies then go there.
         logins = (server.user.lower() for server in (settings.imap, settings.smtp) if server and server.user)
         self.own = frozenset({settings.address, *(login for login in logins if "@" in login)})

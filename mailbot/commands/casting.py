@@ -88,10 +88,7 @@ def alias(call: Call, name: str, other: str) -> Said:
 
 def rename(call: Call, name: str, other: str) -> Said:
     character = call.character(name)
-    old, character.name = character.name, casting.check_unused(call.chronicle, other, but=character)
-    character.aliases = tuple(each for each in dict.fromkeys([*character.aliases, old]) if each != character.name)
-    if (player := call.chronicle.cast.player_of(character)) and player != call.person:
-        call.chronicle.emit(Notice((player,), say("renamed_subject"), say("renamed", old=old, name=character.name)))
+    old = casting.rename(call.chronicle, character, other, call.person)
     yield say("renamed", old=old, name=character.name)
 
 

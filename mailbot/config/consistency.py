@@ -2,7 +2,7 @@
 
 from engine import check_name, rule_set
 from engine.mistakes import Mistake
-from engine.names import fold
+from engine.names import find, fold
 from mailbot.config.sections import EXAMPLES, under
 from mailbot.config.settings import Chronicle, Config, Imap, Server
 from mailbot.config.values import is_loopback
@@ -61,6 +61,9 @@ def _check_cast(chronicle: Chronicle, no_people: dict[str, str]) -> None:
                 with under(key):
                     check_name(name)
                 _claim(key, name, names)
+            for former in character.formerly:
+                if not find(former, character.aliases):
+                    _claim("formerly", former, names)
             _check_people("player", character.players, no_people)
             with under("traits"):
                 rules.enrol(character.name, character.traits, {})

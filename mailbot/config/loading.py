@@ -105,6 +105,7 @@ def _chronicle(folder: Path, verify_posts: bool, bot: object, table: Table) -> C
     readers: Readers = {
         "title": values.title,
         "formerly": values.titles,
+        "replaces": values.titles,
         "list": values.address,
         "storytellers": values.addresses,
         "start": values.stamp,
@@ -126,4 +127,5 @@ def _chronicle(folder: Path, verify_posts: bool, bot: object, table: Table) -> C
 
 
 def _character(table: Table) -> Character:
-    return build(Character, table, {"name": values.text, "aliases": values.texts, "player": values.addresses})
+    names: Readers = dict.fromkeys(("formerly", "replaces", "aliases"), values.texts)
+    return build(Character, table, {"name": values.text, **names, "player": values.addresses})

@@ -41,6 +41,8 @@ class Listen(Struct, frozen=True, kw_only=True):
 
 class Character(Struct, frozen=True, kw_only=True):
     name: str
+    formerly: tuple[str, ...] = ()
+    replaces: tuple[str, ...] = ()  # Those that it is not, however alike they look.
     aliases: tuple[str, ...] = ()
     players: tuple[str, ...] = field(default=(), name="player")  # The first gets the letters. An NPC has none.
     traits: dict[str, int] = field(default_factory=dict)
@@ -51,6 +53,7 @@ class Character(Struct, frozen=True, kw_only=True):
 class Chronicle(Struct, frozen=True, kw_only=True):
     title: str
     formerly: tuple[str, ...] = ()
+    replaces: tuple[str, ...] = ()  # Those that it is not, however alike they look.
     list: str
     relay: bool = False  # The bot is the list.
     rules: str

@@ -31,6 +31,15 @@ def check_unused(chronicle: Chronicle, name: str, but: Character | None = None) 
     return name
 
 
+def rename(chronicle: Chronicle, character: Character, name: str, by: Person | None = None) -> str:
+    """Returns the old name, which stays as an alias."""
+    old, character.name = character.name, check_unused(chronicle, name, but=character)
+    character.aliases = tuple(each for each in dict.fromkeys([*character.aliases, old]) if each != character.name)
+    if (player := chronicle.cast.player_of(character)) and player != by:
+        chronicle.emit(Notice((player,), say("renamed_subject"), say("renamed", old=old, name=character.name)))
+    return old
+
+
 def change_sheet(chronicle: Chronicle, character: Character, effects: list[Effect], by: Person) -> Sheet:
     """At once, and outside any turn. Its player hears of it. Returns the sheet as it was."""
     before = chronicle.sheets[character.id]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 import msgspec
 
@@ -13,15 +14,18 @@ from mailbot import config
 from mailbot.games import Directory, Game, Games
 from mailbot.letters import notices
 from mailbot.letters.views import Kind
+from mailbot.letters.wording import word
 from mailbot.play import casting, parting, staging
-from mailbot.play.cast import Character, Person
+from mailbot.play.cast import Character, Person, among
 from mailbot.play.chronicle import Chronicle, Present
-from mailbot.play.phrases import Phrase, say
+from mailbot.play.phrases import Phrase, Refusal, say
+from mailbot.service.renaming import ask_if_renamed, follow_titles
 from mailbot.store.records import Records
 from mailbot.store.shapes import Configured, ConfiguredCharacter
 
 
 def apply_config(settings: config.Config, records: Records, now: float) -> Directory:
+    follow_titles(settings, records.chronicles)
     founded, ids = set(), records.chronicles.ids()
     # A database from before this was recorded has had its first run.
     records.installation.found(born=0 if ids else now)
@@ -34,7 +38,10 @@ def apply_config(settings: config.Config, records: Records, now: float) -> Direc
     applied, directory = records.chronicles.configs(), Directory(settings, records)
     for game in Games(directory, records, now):
         if (new := _configured(game.settings)) != (old := applied[game.id]):
-            changes = [*_settings(game, old, new), *_storytellers(game, old, new), *_characters(game, old, new)]
+            try:
+                changes = [*_settings(game, old, new), *_storytellers(game, old, new), *_characters(game, old, new)]
+            except Refusal as refusal:
+                raise Mistake(f'chronicle "{new.title}": {word(refusal)}') from None
             for person in list(game.chronicle.cast.people.values()):
                 casting.dismiss_if_idle(game.chronicle, person)
             casting.welcome_newcomers(game.chronicle)
@@ -62,9 +69,11 @@ def _settings(game: Game, old: Configured, new: Configured) -> Iterator[Phrase]:
             f'chronicle "{game.settings.title}": rules: Its sheets were made for "{chronicle.present.rules}". '
             "Put that back, or begin a new chronicle under another title."
         )
+    if old.title and fold(new.title) != fold(old.title):
+        yield say("retitled", old=old.title, title=new.title)
     if new.start != old.start:
         if scene.earliest or chronicle.archive.actions.furthest(chronicle.id):
-            yield say("start_too_late", start=new.start)
+            yield say("start_too_late", start=chronicle.stamp_to_copy(new.start))
         else:
             staging.move_clock(chronicle, scene, new.start)
             yield say("clock_starts", start=new.start)
@@ -99,33 +108,68 @@ def _storytellers(game: Game, old: Configured, new: Configured) -> Iterator[Phra
 
 
 def _characters(game: Game, old: Configured, new: Configured) -> Iterator[Phrase]:
-    chronicle, before = game.chronicle, {fold(character.name): character for character in old.characters}
-    for now in new.characters:
-        was, character = before.pop(fold(now.name), None), _in_cast(chronicle, now.name)
+    chronicle = game.chronicle
+    matches, leaving = _match(game, old)
+    for now, (was, character) in zip(new.characters, matches, strict=True):
         if not was and not character:
             scene = chronicle.first_scene
             character = casting.bring_back(chronicle, scene, now.name)
             character = character or casting.add(chronicle, scene, now.name, partial(_enrol, chronicle, now))
             yield say("joins_the_cast", name=now.name)
+        if character and fold(now.name) not in (fold(character.name), was and fold(was.name)):
+            yield say("renamed", old=casting.rename(chronicle, character, now.name), name=character.name)
         if character:
             yield from _amend(game, character, was or ConfiguredCharacter(now.name), now)
         elif was != now:
             yield say("stays_out", name=now.name)
-    for gone in before.values():
-        if character := _in_cast(chronicle, gone.name):
-            casting.remove(chronicle, character)
-            yield say("removed", name=gone.name)
+    for gone, character in leaving:
+        casting.remove(chronicle, character)
+        yield say("removed", name=gone.name)
+
+
+class _Match(NamedTuple):
+    """What a character of the file was in the file before, and who it is in the game."""
+
+    was: ConfiguredCharacter | None
+    character: Character | None
+
+
+def _match(game: Game, old: Configured) -> tuple[list[_Match], list[tuple[ConfiguredCharacter, Character]]]:
+    """One for each character of the file, and then those that have left it."""
+    chronicle, entries = game.chronicle, game.settings.characters
+    before = {fold(was.name): _Match(was, _in_cast(chronicle, was.name)) for was in old.characters}
+    matches = {now.name: before.pop(fold(now.name)) for now in entries if fold(now.name) in before}
+    for now in (each for each in entries if each.name not in matches):
+        # Any of these may have been given by mail.
+        known = [*(_in_cast(chronicle, name) for name in now.formerly), _called(chronicle, now.name)]
+        taken = [each.character for each in matches.values()]
+        character = next((each for each in known if each and each not in taken), None)
+        former = [key for key, each in before.items() if character and each.character is character]
+        former += [key for key in map(fold, now.formerly) if key in before]
+        matches[now.name] = _Match(before.pop(former[0]).was if former else None, character)
+    leaving = [(was, character) for was, character in before.values() if was and character]
+    departed = [each.name for each in chronicle.cast.departed.values()]
+    for now in entries:
+        if not any(matches[now.name]) and now.name not in departed:
+            ask_if_renamed(game.settings.title, now, [was for was, _ in leaving])
+    return [matches[now.name] for now in entries], leaving
 
 
 def _enrol(chronicle: Chronicle, configured: ConfiguredCharacter, name: str, scene: Sheet) -> list[Effect]:
     return chronicle.rules.enrol(name, configured.traits, configured.aspects, scene)
 
 
-def _in_cast(chronicle: Chronicle, name: str) -> Character | None:
+def _called(chronicle: Chronicle, name: str) -> Character | None:
     """By its name, or by the one that it joined under and has been renamed from."""
     cast = chronicle.cast.characters.values()
     characters = {each.id.partition("/")[0]: each for each in cast} | {each.name: each for each in cast}
     return characters.get(find(name, characters) or "")
+
+
+def _in_cast(chronicle: Chronicle, name: str) -> Character | None:
+    """A name that it has had since it joined is among its aliases."""
+    departed = find(name, (each.name for each in chronicle.cast.departed.values()))
+    return _called(chronicle, name) or (None if departed else among(name, chronicle.cast.characters.values()))
 
 
 def _amend(game: Game, character: Character, old: ConfiguredCharacter, new: ConfiguredCharacter) -> Iterator[Phrase]:

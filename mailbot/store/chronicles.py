@@ -38,6 +38,9 @@ class Chronicles:
         self._open[id], self._seated[id] = present, set()
         return id
 
+    def retitle(self, id: str, title: str) -> None:
+        self.connection.execute(_SAVE, {"which": id, "title": title})
+
     def ids(self) -> dict[str, str]:
         """By folded title."""
         return {row.title: row.id for row in self.connection.execute(sa.select(chronicles.c.title, chronicles.c.id))}

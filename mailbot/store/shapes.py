@@ -205,6 +205,9 @@ class Configured(Shape):
     characters: tuple[ConfiguredCharacter, ...] = ()
     # What is read from the file as it is needed, and so is only reported.
     others: dict[str, str] = {}
+    # As it was spelt, and whether the file has since been applied without it.
+    title: str = ""
+    shelved: bool = False
 
 
 # Its story
