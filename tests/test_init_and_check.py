@@ -28,7 +28,7 @@ def mailbot(*words, typed=None):
 
 def test_init_needs_no_answers_and_lists_its_stand_ins():
     result = mailbot("init")
-    assert "stand-ins for address, imap host, smtp host, owner, title, list" in result.output
+    assert "stand-ins for address, imap host, smtp host, title, storyteller in" in result.output
     assert "mailbot check" in result.output
     assert load_config(CONFIG).imap.security == "tls"
 
@@ -59,12 +59,46 @@ def test_the_commented_sections_load_when_switched_on(rules):
 
 def test_on_a_terminal_init_asks_until_it_has_a_good_answer(monkeypatch):
     monkeypatch.setattr(import_module("mailbot.cli.init"), "_on_a_terminal", lambda: True)
-    answers = ["bot", "bot@example.net", "", "", "", "me@example.net", "rust@example.net", "", "", ""]
+    answers = ["bot", "bot@example.net", "", "", "", "", "bot@example.net", "me@example.net"]
     result = mailbot("init", "--title", "Rust", typed="\n".join(answers) + "\n")
     config = load_config(CONFIG)
     assert "not a mail address" in result.output
     assert "stand-ins" not in result.output
     assert (config.imap.host, config.chronicles[0].storytellers) == ("mail.example.net", ("me@example.net",))
+
+
+def test_four_answers_make_a_chronicle_whose_list_is_the_bot(monkeypatch):
+    monkeypatch.setattr(import_module("mailbot.cli.init"), "_on_a_terminal", lambda: True)
+    result = mailbot("init", typed="bot@gmail.com\nJade Gate\nfive-elements\nme@example.net\n")
+    config = load_config(CONFIG)
+    (chronicle,) = config.chronicles
+    assert (config.owner, chronicle.characters) == ("me@example.net", ())
+    assert (chronicle.list, chronicle.relay) == ("bot+jade-gate@gmail.com", True)
+    assert not re.search(r"(?m)^list", CONFIG.read_text())
+    assert re.search(r"(?s)mailbot check.*mailbot run.*welcome.*invite ADDRESS, ", result.output)
+    assert "no plus addresses" not in result.output
+
+
+@pytest.mark.parametrize("relay", [[], ["--relay"]])
+def test_init_takes_a_list_or_an_alias(relay):
+    result = mailbot("init", "--address=bot@gmx.de", "--list=rust@gmx.de", "--owner=me@example.net", *relay)
+    (chronicle,) = load_config(CONFIG).chronicles
+    assert (chronicle.list, chronicle.relay, chronicle.storytellers) == (
+        "rust@gmx.de",
+        bool(relay),
+        ("me@example.net",),
+    )
+    assert ("Subscribe" in result.output, "no plus addresses" in result.output) == (not relay, False)
+
+
+@pytest.mark.parametrize("domain", ["yahoo.co.uk", "gmx.net", "aol.com", "web.de"])
+def test_init_says_when_a_provider_has_no_plus_addresses(domain):
+    assert f"{domain} has no plus addresses" in mailbot("init", f"--address=bot@{domain}").output
+
+
+def test_a_title_without_letters_has_a_list_too():
+    mailbot("init", "--title=🐉")
+    assert load_config(CONFIG).chronicles[0].list == "bot+f09f9089@example.org"
 
 
 def test_init_never_overwrites():
@@ -126,6 +160,16 @@ def test_check_passes_a_working_set_up(listen_port):
     assert result.exit_code == 0
     assert verdicts(result).items() >= dict.fromkeys(["config", "imap", "smtp", "listen"], "ok").items()
     assert "INBOX (0 mails) and Junk (1 mail)" in result.output
+
+
+def test_check_names_the_built_in_list_and_knows_where_it_cannot_work(listen_port):
+    listen_port.close()
+    CONFIG.write_text(CONFIG.read_text().replace('list = "rust@lists.example.org"', ""))
+    result = mailbot("check")
+    assert (result.exit_code, "Rust at bot+rust@example.org" in result.output) == (0, True)
+    CONFIG.write_text(CONFIG.read_text().replace('address = "bot@example.org"', 'address = "bot@yahoo.com"'))
+    result = mailbot("check")
+    assert (verdicts(result)["list"], "relay = true" in result.output) == ("FAILED", True)
 
 
 def test_check_goes_on_past_a_failure(listen_port, monkeypatch):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,8 +53,28 @@ def _listen(config: Config) -> str | None:
         return f"{listen.host}:{listen.port} is free for {listen.protocol.upper()}."
 
 
+def _lists(config: Config) -> str | None:
+    from mailbot.config.values import lacks_plus_addresses
+
+    own = {chronicle.list: chronicle.title for chronicle in config.chronicles if chronicle.relay}
+    if dead := [address for address in own if lacks_plus_addresses(address)]:
+        raise Mistake(no_plus_addresses(dead[0]))
+    if not own:
+        return None
+    lists = listed(f"{title} at {address}" for address, title in own.items())
+    return f"The bot is the list of {lists}. Only a real mail can show that your provider delivers there."
+
+
+def no_plus_addresses(address: str) -> str:
+    return (
+        f"{address.partition('@')[2]} has no plus addresses, so mail to {address} would not arrive. "
+        'Give the mailbox an alias, and add list = "THE ALIAS" and relay = true under [[chronicle]].'
+    )
+
+
 def _database(config: Config) -> str:
     from mailbot.games import Directory, Games
+    from mailbot.service.configuring import apply_config
     from mailbot.store import schema, upkeep
     from mailbot.store.database import Database
 
@@ -66,6 +87,10 @@ def _database(config: Config) -> str:
             with database.reading() as records:
                 for game in Games(Directory(config, records), records, 0):
                     _audit(game)
+            # A rehearsal, which raises whatever the bot would refuse or ask about.
+            with database.writing() as records, records.trial() as undo:
+                apply_config(config, records, time.time())
+                undo()
             return f"{database.name} is up to date, and every sheet agrees with its ledger."
     return f"{database.name} will be {'backed up and upgraded' if revision else 'made'} at the next run."
 
@@ -90,6 +115,7 @@ def _templates(config: Config) -> str | None:
 # A probe says what it found, or None if the config has no such part. It fails by raising, with the cure.
 PROBES: list[tuple[str, Callable[[Config], str | None]]] = [
     ("database", _database),
+    ("list", _lists),
     ("templates", _templates),
     ("imap", _imap),
     ("smtp", _smtp),

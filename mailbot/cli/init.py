@@ -6,12 +6,16 @@ import sys
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from engine.mistakes import Mistake
+from mailbot.cli.check import no_plus_addresses
 from mailbot.cli.shell import config_option
+
+if TYPE_CHECKING:
+    from mailbot.config import Config
 
 PASSWORD_ENV = "MAILBOT_PASSWORD"
 
@@ -59,31 +63,37 @@ PROVIDER_NAMES = click.Choice([*PROVIDERS, "own"], case_sensitive=False)
 @click.option("--imap-host", metavar="HOST[:PORT]", help="The server to read from, if it is not the provider's.")
 @click.option("--smtp-host", metavar="HOST[:PORT]", help="The server to send through, if it is not the provider's.")
 @click.option("--user", help="The login, if it is not the address.")
-@click.option("--owner", help="Your address, for notices.")
+@click.option("--owner", help="Your address, for notices, if it is not the storyteller's.")
 @click.option("--title", help="The chronicle's title.")
-@click.option("--list", "list_address", help="The mailing list's address.")
-@click.option("--storyteller", help="The storyteller's address, if it is not yours.")
+@click.option("--list", "list_address", help="An outside mailing list. Without one, the bot is the list.")
+@click.option("--relay", is_flag=True, help="--list is an alias of the bot's mailbox, and the bot is the list.")
+@click.option("--storyteller", help="The storyteller's address.")
 @click.option("--rules", help="rpbpr or five-elements.")
-@click.option("--start", help="When the story starts, such as 01/27/2008-19:00.")
-def init(config_path: Path, **given: str | None) -> None:
-    """Write a config. On a terminal, it asks for what the options leave out."""
+@click.option("--start", help="When the story starts, such as 01/27/2008-19:00. By default, today.")
+def init(config_path: Path, relay: bool, **given: str | None) -> None:
+    """Write a config. On a terminal, it asks for the mailbox, the title, the rules and the storyteller."""
+    from mailbot.config.values import lacks_plus_addresses
+
     if config_path.exists():
         raise Mistake(f"{config_path} exists already, and is left as it is. Edit it, or name a new file with --config.")
     interview = Interview(given)
     answers, password_advice = _answers(interview)
-    _write(config_path, answers)
+    config = _write(config_path, answers | {"relay": relay})
+    (chronicle,) = config.chronicles
 
     option = "" if config_path == Path("config.toml") else f" --config {shlex.quote(str(config_path))}"
     steps = [
         f"Replace the stand-ins for {', '.join(interview.stand_ins)} in it." if interview.stand_ins else "",
-        "Add the cast at the end of the file.",
-        f"Subscribe {answers['address']} to {answers['list_address']}.",
+        no_plus_addresses(chronicle.list) if chronicle.relay and lacks_plus_addresses(chronicle.list) else "",
+        "" if chronicle.relay else f"Subscribe {config.address} and the players to {chronicle.list}.",
         password_advice,
         f"export {PASSWORD_ENV}='the password'",
         f"mailbot check{option}",
         f"mailbot run{option}",
+        f"{chronicle.storytellers[0]} gets a welcome. Reply to it with: invite ADDRESS, ADDRESS, ...",
     ]
-    click.echo(f"Wrote {config_path}. Next:")
+    as_list = f" The bot is the list, at {chronicle.list}." if chronicle.relay else ""
+    click.echo(f"Wrote {config_path}.{as_list} Next:")
     for number, step in enumerate(filter(None, steps), start=1):
         click.echo(f"  {number}. {step}")
 
@@ -95,17 +105,21 @@ class Interview:
         self.given = given
         self.stand_ins: list[str] = []
 
+    def option(self, name: str, read: Callable[[str], object]) -> str | None:
+        if (typed := self.given[name]) is None:
+            return None
+        try:
+            read(typed)
+        except Mistake as mistake:
+            raise Mistake(f"--{name.removesuffix('_address').replace('_', '-')}: {mistake}") from None
+        return typed.strip()
+
     def ask(self, name: str, question: str, read: Callable[[str], object], default: str, guess: bool = False) -> str:
         """`guess` marks a default that only stands in for the real value."""
-        label = name.removesuffix("_address").replace("_", "-")
-        if (typed := self.given[name]) is not None:
-            try:
-                read(typed)
-            except Mistake as mistake:
-                raise Mistake(f"--{label}: {mistake}") from None
-            return typed.strip()
+        if typed := self.option(name, read):
+            return typed
         if not _on_a_terminal():
-            self.stand_ins += [label.replace("-", " ")] if guess else []
+            self.stand_ins += [name.replace("_", " ")] if guess else []
             return default
         while True:
             answer: str = click.prompt(question, default=None if guess and "@" in default else default)
@@ -125,21 +139,31 @@ def _answers(interview: Interview) -> tuple[dict[str, object], str]:
     from engine import rule_set
     from mailbot.config import values
 
-    ask = interview.ask
+    ask, option = interview.ask, interview.option
+    # Read first, so that a wrong option costs nobody their answers.
+    owner, outside_list = option("owner", values.address), option("list_address", values.address)
+    start = option("start", values.stamp) or f"{date.today():%m/%d/%Y}-19:00"
     address = ask("address", "The bot's own mail address", values.address, "bot@example.org", guess=True)
     provider = _provider(interview, address.lower().rpartition("@")[2])
-    owner = ask("owner", "Your address", values.address, "owner@example.org", guess=True)
+    title = ask("title", "The chronicle's title", values.title, "Chronicle", guess=True)
+    rules = ask("rules", "Rules: rpbpr or five-elements", lambda name: rule_set(name, {}), "rpbpr")
+
+    def person(typed: str) -> None:
+        if values.address(typed) == address.lower():
+            raise Mistake("This is the bot's own address. Private letters go here, so write a person's.")
+
+    storyteller = ask("storyteller", "The storyteller's address", person, owner or "teller@example.org", not owner)
     return {
         "address": address,
-        "owner": owner,
+        "owner": owner or storyteller,
         "user": interview.given["user"] or address,
         "password_env": PASSWORD_ENV,
         "servers": {"imap": provider.imap, "smtp": provider.smtp},
-        "title": ask("title", "The chronicle's title", values.title, "Chronicle", guess=True),
-        "list_address": ask("list_address", "Its mailing list", values.address, "game@lists.example.org", guess=True),
-        "storyteller": ask("storyteller", "The storyteller's address", values.address, owner),
-        "rules": ask("rules", "Rules: rpbpr or five-elements", lambda name: rule_set(name, {}), "rpbpr"),
-        "start": ask("start", "When the story starts, month first", values.stamp, f"{date.today():%m/%d/%Y}-19:00"),
+        "title": title,
+        "list_address": outside_list,
+        "storyteller": storyteller,
+        "rules": rules,
+        "start": start,
     }, provider.password
 
 
@@ -169,7 +193,7 @@ def _endpoint(typed: str, usual_port: int) -> Endpoint:
     return Endpoint(values.host(host), port, "starttls" if port in (25, 143, 587) else "tls")
 
 
-def _write(path: Path, answers: dict[str, object]) -> None:
+def _write(path: Path, answers: dict[str, object]) -> "Config":
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     from mailbot.config.loading import parse_config
@@ -177,10 +201,11 @@ def _write(path: Path, answers: dict[str, object]) -> None:
     jinja = Environment(loader=PackageLoader("mailbot.templates", ""), undefined=StrictUndefined, trim_blocks=True)
     jinja.filters["toml"] = lambda text: json.dumps(text, ensure_ascii=False)
     text = jinja.get_template("config.toml").render(answers)
-    parse_config(text, path)  # Answers that are each good may still disagree.
+    config = parse_config(text, path)  # Answers that are each good may still disagree.
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except OSError as error:
         raise Mistake(f"{path} cannot be written: {error.strerror}.") from None
+    return config
