@@ -62,6 +62,7 @@ def export(config_path: Path, chronicle: str, form: str | None, reader: str | No
 def _write(output: Path, pieces: Iterable[str]) -> None:
     with click.open_file(output, "w", encoding="utf-8") as file:
         file.writelines(pieces)
+        file.flush()  # Standard output is not closed here, and may be a wrapper of click's own.
 
 
 def _epub(game: "Game", book: "Book") -> bytes:

@@ -1,13 +1,14 @@
 """The owner's view of every chronicle, as `mailbot status` and `mailbot export` give it to programs."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
 
 from engine import RuleSet, Sheet
 from engine.gametime import write_stamp
+from mailbot.config import Config
 from mailbot.games import Game, Games
 from mailbot.letters.wording import spell_time
 from mailbot.play import drafting, slots
@@ -15,6 +16,8 @@ from mailbot.play.chronicle import Chronicle
 from mailbot.play.proposal import Proposal
 from mailbot.play.scene import Scene
 from mailbot.reading.notation import as_typed
+from mailbot.service.health import LONGEST_SILENCE, Work, read_notes
+from mailbot.store.database import Database
 from mailbot.trust import routes
 
 
@@ -23,6 +26,24 @@ def overview(games: Games, with_actions: bool) -> dict[str, Any]:
         game.settings.title: _chronicle(game.chronicle, with_actions) | {"routes": _routes(game)} for game in games
     }
     return {"chronicles": chronicles, "mail": games.records.tally()}
+
+
+def health(config: Config, database: Database, now: float) -> dict[str, Any]:
+    running, notes = database.has_bot(), read_notes(config, database)
+    silent = config.imap and now - max(notes.started, notes.fetched or 0) > LONGEST_SILENCE
+    failing = sorted(notes.failing | ({Work.FETCHING} if silent else set())) if running else []
+    return {
+        "running": running,
+        "healthy": running and not failing,
+        "failing": failing,
+        "last_fetch": _moment(notes.fetched),
+        "last_error": notes.error,
+        "last_error_at": _moment(notes.error_at),
+    }
+
+
+def _moment(moment: float | None) -> str | None:
+    return None if moment is None else datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
 
 
 def _chronicle(chronicle: Chronicle, with_actions: bool) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,7 +36,11 @@ class Shell(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            try:
+                return super().invoke(ctx)
+            finally:
+                if sys.stdout:  # Left until the exit, a closed pipe would be past catching.
+                    sys.stdout.flush()
         except (Mistake, ServerTrouble, StoreTrouble, Damaged) as error:
             raise click.ClickException(str(error)) from None
         except BrokenPipeError:

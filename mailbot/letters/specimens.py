@@ -33,9 +33,13 @@ _PASSAGES = (Passage("Name", "Words.", (Deed("Acts", "success", "1 + 1 = 2", ("A
 _PAGE = Page("turn", "A stamp", "A date", "A scene", "A story.", _PASSAGES, pictures=_PICTURES)
 
 
+def template_names() -> list[str]:
+    return rendering.templates(None).list_templates(extensions=_ENDINGS)
+
+
 def check_templates(folder: Path) -> int:
     """Returns how many files the folder overrides."""
-    known = rendering.templates(None).list_templates(extensions=_ENDINGS)
+    known = template_names()
     found = [*folder.iterdir(), *folder.glob("epub/*")]
     files = sorted(file.relative_to(folder).as_posix() for file in found if file.suffix[1:] in _ENDINGS)
     for name in files:

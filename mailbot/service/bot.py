@@ -8,6 +8,7 @@ from mailbot.games import Directory
 from mailbot.intake.inbox import Intake
 from mailbot.play.alarm import Horizon
 from mailbot.service.configuring import apply_config
+from mailbot.service.health import Health, Work
 from mailbot.service.writing import Writer
 from mailbot.store.database import Database
 from mailbot.store.rows import LetterState, MailState
@@ -17,7 +18,9 @@ from mailbot.transport.dns import KeyFinder
 class Bot:
     def __init__(self, config: Config, database: Database, clock: Callable[[], float] = time.time) -> None:
         self.database, self.clock = database, clock
-        self.intake = Intake(database, self._apply(config), clock, KeyFinder(config.resolver))
+        self.health = Health(config, database, clock)
+        with self.health.watching(Work.CONFIGURING):
+            self.intake = Intake(database, self._apply(config), clock, KeyFinder(config.resolver))
         self._writer = Writer(database, clock, self.intake.games)
         self.games = self.intake.games
 

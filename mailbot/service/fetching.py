@@ -29,7 +29,10 @@ class Fetcher:
         self._inbox, self._account = settings.folder, f"{settings.user} at {settings.host}"
 
     def inbox(self) -> Iterator[int]:
-        return self._fetch(self._inbox)
+        for left in self._fetch(self._inbox):
+            self._bot.health.fetched()
+            yield left
+        self._bot.health.fetched()
 
     def junk(self) -> Iterator[int]:
         try:

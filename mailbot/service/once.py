@@ -9,6 +9,7 @@ from itertools import chain
 from mailbot.config import Config
 from mailbot.service.bot import Bot
 from mailbot.service.fetching import Fetcher, JunkTrouble
+from mailbot.service.health import Work
 from mailbot.service.sending import Sender
 from mailbot.store import upkeep
 from mailbot.store.database import Database
@@ -34,12 +35,14 @@ def run_once(
     bot: Bot, progress: Progress = lambda done, left: None, stopping: Callable[[], bool] = lambda: False
 ) -> None:
     """A server that cannot be used is raised, after all that can be done without it."""
+    work_off = bot.health.watching(Work.SENDING)(_work_off)
     try:
-        _read_mailbox(bot, progress, stopping)
+        with bot.health.watching(Work.FETCHING):
+            _read_mailbox(bot, progress, stopping)
     except ServerTrouble:
-        _work_off(bot, progress, stopping, all_read=False)
+        work_off(bot, progress, stopping, all_read=False)
         raise
-    _work_off(bot, progress, stopping, all_read=True)
+    work_off(bot, progress, stopping, all_read=True)
 
 
 def _read_mailbox(bot: Bot, progress: Progress, stopping: Callable[[], bool]) -> None:

@@ -5,9 +5,8 @@ import threading
 import time
 from collections.abc import Callable
 
-from mailbot.intake.faults import describe_fault
-from mailbot.store.trouble import StoreTrouble
-from mailbot.transport.trouble import LoginRefused, ServerTrouble
+from mailbot.service.health import in_words
+from mailbot.transport.trouble import LoginRefused
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +28,7 @@ def persist(work: Callable[[], None], stopping: threading.Event) -> None:
             if stopping.is_set():
                 return
             pause = _next_pause(0.0 if time.monotonic() - began > _STEADY else pause, error)
-            words = str(error) if isinstance(error, ServerTrouble | StoreTrouble) else describe_fault(error)
-            log.warning("%s Trying again in %.0f s.", words, pause)
+            log.warning("%s Trying again in %.0f s.", in_words(error), pause)
             stopping.wait(pause)
 
 

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from engine import Mistake
 from mailbot.config import load_config
-from mailbot.intake.faults import describe_fault, fault_in
-from mailbot.letters.wording import word
+from mailbot.intake.faults import fault_in
 from mailbot.play.phrases import say
 from mailbot.service.bot import Bot
+from mailbot.service.health import Work, in_words
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +33,10 @@ class ConfigFile:
         if edited == self._seen or abs(time.time() - edited) < _AT_REST:
             return False
         before = self._bot.config
-        if fault := fault_in(self._apply):
-            self._report(word(fault) if isinstance(fault, Mistake) else describe_fault(fault))
+        if fault := fault_in(self._bot.health.watching(Work.CONFIGURING)(self._apply)):
+            self._report(in_words(fault))
+        else:
+            self._bot.health.worked(Work.CONFIGURING)
         self._seen = edited
         return self._bot.config is not before
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mailbot.outbox.queueing import Line, Plan, plan
 from mailbot.service.bot import Bot
 from mailbot.service.fates import MOST_UNSURE, Fates
+from mailbot.service.health import Work
 from mailbot.service.rationing import allowance_left, tell_of_limit
 from mailbot.store.rows import LetterState, Outgoing
 from mailbot.transport.smtp import Courier, Deferred, Dropped, Postponed, Rejected, Unanswered, Undeliverable, Unsure
@@ -128,6 +129,7 @@ class Sender:
                 raise
         else:
             fates.sent(letter)
+            self._bot.health.worked(Work.SENDING)
 
     def _record_refusal(self, letter: Outgoing, reason: Exception) -> None:
         match reason:

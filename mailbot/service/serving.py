@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mailbot.reading import LARGEST_MAIL
 from mailbot.service.bot import Bot
+from mailbot.service.health import Work
 from mailbot.service.once import Progress
 from mailbot.service.persisting import persist, persist_aside
 from mailbot.service.reloading import ConfigFile
@@ -34,23 +35,25 @@ class Service:
         self._next_look = 0.0  # for full turns, in monotonic time
 
     def run(self) -> None:
-        config = self._bot.config
+        config, watching = self._bot.config, self._bot.health.watching
         with ExitStack() as running:
             if config.listen:
                 from mailbot.transport.door import Door
 
                 running.enter_context(Door(config.listen, config.address, self._accept, LARGEST_MAIL))
             if imap := config.imap:
-                persist_aside(lambda: self._watcher.watch(imap), self._stopping)
-            sending = persist_aside(self._send, self._stopping)
+                persist_aside(watching(Work.FETCHING)(lambda: self._watcher.watch(imap)), self._stopping)
+            sending = persist_aside(watching(Work.SENDING)(self._send), self._stopping)
             log.info("Serving %d chronicle%s.", len(config.chronicles), "s" * (len(config.chronicles) != 1))
-            persist(self._step, self._stopping)
+            persist(watching(Work.PLAYING)(self._step), self._stopping)
         self._letters_wait.set()
         sending.join(_GRACE_FOR_A_LETTER)
         log.info("Stopped.")
 
     def _accept(self, raw: bytes) -> None:
         self._bot.receive(raw)
+        if not self._bot.config.imap:
+            self._bot.health.fetched()
         self._mail_came.set()
 
     def _step(self) -> None:
@@ -62,6 +65,7 @@ class Service:
         self._handle_mail()
         # Half way through a backlog, receipts wait to be merged and nobody is yet known to be missing.
         wake = None if in_backlog or self._stopping.is_set() else self._keep_time(horizon)
+        self._bot.health.worked(Work.PLAYING)
         now = self._bot.clock()
         self._mail_came.wait(min(wake - now, GLANCE) if wake and wake > now else GLANCE)
 
@@ -84,6 +88,7 @@ class Service:
 
     def _send(self) -> None:
         self._letters_wait.clear()
-        retry = self._sender.send_all()
+        if (retry := self._sender.send_all()) is None:
+            self._bot.health.worked(Work.SENDING)
         if not self._stopping.is_set():
             self._letters_wait.wait(min(max(retry - self._bot.clock(), GLANCE), SECOND_LOOK) if retry else None)

@@ -2,19 +2,35 @@
 
 import sqlite3
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import sqlalchemy as sa
 
 _ADVISORY_LOCK = 0x6D61696C02
+# Long enough to outwait one who only looks whether the claim is held.
+_PATIENCE = 1.0
+_HOLDERS = sa.text(
+    "SELECT count(*) FROM pg_locks JOIN pg_database ON pg_database.oid = database"
+    " WHERE locktype = 'advisory' AND granted AND datname = current_database()"
+    f" AND (classid::bigint << 32 | objid::bigint) = {_ADVISORY_LOCK}"
+)
 
 
 class FileClaim:
     """SQLite's own lock on a file beside the database, which works wherever the database does."""
 
     def __init__(self, lock: Path) -> None:
-        self._holder = sqlite3.connect(lock, timeout=0, isolation_level=None, check_same_thread=False)
+        self._holder = sqlite3.connect(lock, timeout=_PATIENCE, isolation_level=None, check_same_thread=False)
+
+    @staticmethod
+    def is_held(lock: Path) -> bool:
+        try:
+            with closing(sqlite3.connect(f"{lock.as_uri()}?mode=ro", timeout=0, uri=True)) as onlooker:
+                onlooker.execute("PRAGMA schema_version")
+        except sqlite3.OperationalError as error:
+            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+        return False
 
     def hold(self) -> bool:
         if not self._holder.in_transaction:
@@ -33,6 +49,10 @@ class ServerClaim:
     def __init__(self, engine: sa.Engine) -> None:
         self._engine, self._asking = engine, threading.Lock()
         self._holder: sa.Connection | None = None
+
+    @staticmethod
+    def is_held(connection: sa.Connection) -> bool:
+        return bool(connection.scalar(_HOLDERS))
 
     def hold(self) -> bool:
         with self._asking:

@@ -90,6 +90,13 @@ class Database:
             self._claim = None
             claim.release()
 
+    def has_bot(self) -> bool:
+        """Whether one is running on it now. Asking takes no claim."""
+        if self.path:
+            return FileClaim.is_held(Path(f"{self.path.resolve()}.lock"))
+        with self.connect() as connection:
+            return ServerClaim.is_held(connection)
+
 
 def _lock_beside(path: Path) -> Path:
     try:

@@ -94,7 +94,7 @@ def test_the_database_and_its_journals_are_private_even_if_it_was_not(sqlite_sit
     (sqlite_site.folder / "mailbot.db").chmod(0o644)
     with sqlite_site.opened():
         modes = {file.name: mode(file) for file in sqlite_site.folder.glob("mailbot.db*")}
-    assert modes == {f"mailbot.db{ending}": 0o600 for ending in ("", "-wal", "-shm", ".lock")}
+    assert modes == {f"mailbot.db{ending}": 0o600 for ending in ("", "-wal", "-shm", ".lock", ".health")}
 
 
 def test_a_backup_of_a_running_bot_restores_and_catches_up(sqlite_site):
