@@ -10,7 +10,7 @@ demo: .venv/.installed
 test: .venv/.test
 	$(BIN)/pytest -n auto
 
-# Needs Debian's dovecot-imapd, postgresql, chromium, mlmmj, epubcheck and default-jre-headless.
+# Needs Debian's dovecot-imapd, postfix, postgresql, chromium, mlmmj, epubcheck and default-jre-headless.
 test-servers: .venv/.dev .mailman/.installed
 	$(BIN)/pytest -m servers
 	$(BIN)/python -m tests.servers.postgres $(BIN)/pytest -n auto
