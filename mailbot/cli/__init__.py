@@ -11,10 +11,14 @@ from mailbot.cli.inspect import inspect
 from mailbot.cli.run import run
 from mailbot.cli.shell import Shell
 from mailbot.cli.status import status
-from mailbot.cli.upkeep import backup, log, retry
+from mailbot.cli.upkeep import backup, forget, log, restore, retry
 
 
 @click.group(cls=Shell, commands=[backup, check, command, demo, export, init, inspect, log, retry, run, status])
 @click.version_option(package_name="chronicle-mailbot")
 def main() -> None:
     """Run a diceless tabletop RPG over a mailing list."""
+
+
+main.add_command(forget)
+main.add_command(restore)

@@ -1,4 +1,4 @@
-"""`mailbot log`, `retry` and `backup`: looking after the mail and the database."""
+"""`mailbot log`, `retry`, `backup`, `restore` and `forget`: looking after the mail and the database."""
 
 import time
 from pathlib import Path
@@ -56,3 +56,50 @@ def backup(config_path: Path, file: Path) -> None:
     with database_of(config_path, any_format=True) as (_, database):
         back_up(database, file)
     click.echo(f"Backed up to {file}. It holds every secret and key, and only you can read it.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@config_option
+def restore(config_path: Path, file: Path) -> None:
+    """Put a backup into the configured database, of either kind. What was there is kept as a copy."""
+    from mailbot.config import load_config
+    from mailbot.store import restoring
+    from mailbot.store.database import Database
+
+    config = load_config(config_path)
+    with Database(config.database) as database:
+        kept = restoring.restore(database, file, config.folder)
+    click.echo(f"Restored {file} into {database.name}.")
+    if kept:
+        click.echo(f"What was there before is kept in {kept}.")
+    click.echo("Start the bot. It will read again the IMAP mail that came after the backup.")
+
+
+@click.command()
+@click.argument("address")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@config_option
+def forget(config_path: Path, address: str, yes: bool) -> None:
+    """Erase a person's addresses, mail and secrets. The published story stays."""
+    from mailbot.config import values
+    from mailbot.service import forgetting
+    from mailbot.store.upkeep import own_copies
+
+    def agreed(report: forgetting.Report) -> None:
+        lines = [f"To be forgotten: {', '.join(report.addresses)}"]
+        lines += [f"{number:>7}  {what}" for what, number in report.counts.items() if number]
+        lines += [f"To stay as an NPC: {name}" for name in report.characters]
+        for line in lines:
+            click.echo("".join(filter(str.isprintable, line)))
+        click.echo("The published story and the ledger's numbers stay.")
+        if not yes:
+            click.confirm("This cannot be undone. Erase all this?", abort=True)
+
+    with database_of(config_path) as (config, database):
+        forgetting.forget(config, database, values.address(address), agreed)
+    click.echo("Forgotten. The mailbox and backups are untouched, and so are logs and the list's archive.")
+    for copy in own_copies(database, config.folder):
+        click.echo(f"The bot made this backup earlier: {copy}")
+    if not database.path:
+        click.echo("PostgreSQL's write-ahead log keeps old rows until the server reuses it.")

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from mailbot.play.chronicle import Present
-from mailbot.store.schema import chronicles, seats
+from mailbot.store.schema import addresses, chronicles, seats
 from mailbot.store.shapes import Configured
 
 _LOAD = sa.select(chronicles.c.present).where(chronicles.c.id == sa.bindparam("which"))
@@ -11,8 +11,8 @@ _SAVE = chronicles.update().where(chronicles.c.id == sa.bindparam("which"))
 _NEXT_WAKE = sa.select(sa.func.min(chronicles.c.wake))
 
 
-def _addresses(present: Present) -> set[str]:
-    return {address for person in present.cast.people.values() for address in person.addresses}
+def _addresses(present: Present) -> set[tuple[int, str]]:
+    return {(person.id, address) for person in present.cast.people.values() for address in person.addresses}
 
 
 class Chronicles:
@@ -21,7 +21,7 @@ class Chronicles:
     def __init__(self, connection: sa.Connection) -> None:
         self.connection = connection
         self._open: dict[str, Present] = {}
-        self._seated: dict[str, set[str]] = {}
+        self._seated: dict[str, set[tuple[int, str]]] = {}
         self._wake: dict[str, float | None] = {}
 
     def open(self, id: str) -> Present:
@@ -79,7 +79,12 @@ class Chronicles:
 
     def _reseat(self) -> None:
         for id, present in self._open.items():
-            if (addresses := _addresses(present)) != self._seated[id]:
+            if (seated := _addresses(present)) != self._seated[id]:
                 self.connection.execute(seats.delete().filter_by(chronicle=id))
-                self.connection.execute(seats.insert(), [{"address": each, "chronicle": id} for each in addresses])
-                self._seated[id] = addresses
+                if rows := [{"address": each, "chronicle": id} for each in {address for _, address in seated}]:
+                    self.connection.execute(seats.insert(), rows)
+                for person, address in seated - self._seated[id]:
+                    row = {"chronicle": id, "person": person, "address": address}
+                    self.connection.execute(addresses.delete().filter_by(**row))
+                    self.connection.execute(addresses.insert(), row)
+                self._seated[id] = seated

@@ -46,12 +46,17 @@ class Database:
 
     @contextmanager
     def connect(self) -> Iterator[sa.Connection]:
-        """What is no fault of the work in hand, such as a full disk, becomes `StoreTrouble`."""
-        try:
+        with self._outages():
             if self._claim and not self._claim.hold():
                 raise StoreTrouble(f"Another bot is running on {self.name}. Two would send every letter twice.")
             with self.engine.connect() as connection:
                 yield connection
+
+    @contextmanager
+    def _outages(self) -> Iterator[None]:
+        """What is no fault of the work in hand, such as a full disk, becomes `StoreTrouble`."""
+        try:
+            yield
         except sa.exc.SQLAlchemyError as error:
             if not _is_outage(error):
                 raise
@@ -79,6 +84,15 @@ class Database:
         with self.connect() as connection:
             connection.exec_driver_sql("BEGIN" if self.path else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield Records(connection)
+
+    @contextmanager
+    def without_bot(self) -> Iterator[None]:
+        """For work that no bot may run beside. None can start meanwhile."""
+        with self.sole_bot():
+            with self._outages():
+                if self._claim and not self._claim.hold():
+                    raise StoreTrouble(f"A bot is running on {self.name}. Stop it first. Nothing has been changed.")
+            yield
 
     @contextmanager
     def sole_bot(self) -> Iterator[None]:

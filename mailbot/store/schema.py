@@ -131,6 +131,14 @@ seats = sa.Table(
     sa.Column("chronicle", sa.Text, primary_key=True),
     sa.Index("seats_by_chronicle", "chronicle"),
 )
+# Every address that each person has had, so that one who has left can still be forgotten.
+addresses = sa.Table(
+    "addresses",
+    metadata,
+    sa.Column("chronicle", sa.Text, primary_key=True),
+    sa.Column("person", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("address", sa.Text, primary_key=True),
+)
 actions = _table(
     "actions",
     sa.Index("actions_by_stamp", "chronicle", "state", "stamp"),

@@ -1,5 +1,6 @@
 """Looking after the database as a whole: its version, its migrations and its backups."""
 
+import glob
 import os
 import sqlite3
 import subprocess
@@ -7,6 +8,7 @@ import time
 from collections import deque
 from contextlib import closing
 from importlib.resources import files
+from itertools import count
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -27,7 +29,7 @@ def revision_of(database: Database) -> str | None:
         if not sa.inspect(connection).has_table("alembic_version"):
             return None
         revision: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-    if revision and revision != schema.REVISION and revision not in _known_revisions():
+    if revision and revision != schema.REVISION and revision not in known_revisions():
         raise Mistake(
             f"{database.name} was written by a newer release (format {revision}; this one knows up to "
             f"{schema.REVISION}). It has not been touched. Upgrade mailbot, or restore a backup."
@@ -60,30 +62,56 @@ def migrate(database: Database, folder: Path) -> Path | None:
     if revision == schema.REVISION:
         return None
     if revision:
-        stem = database.path or folder / f"{database.url.database}.dump"
-        backup = Path(f"{stem}.{revision}.{time.strftime('%Y%m%d-%H%M%S')}.backup")
-        back_up(database, backup)
-    _upgrade(database, backup)
-    return backup
-
-
-def _upgrade(database: Database, backup: Path | None) -> None:
-    from alembic.command import upgrade
-    from alembic.config import Config
-
+        back_up(database, backup := name_for_copy(database, folder, revision))
     with database.transaction() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", MIGRATIONS.replace("%", "%%"))
         try:
-            upgrade(config, "head")
+            upgrade(connection)
         except Exception:
             # Nothing is committed, and a service that is restarted for ever must not fill the disk with copies.
             if backup:
                 backup.unlink()
             raise
+    return backup
 
 
-def _known_revisions() -> set[str]:
+def upgrade(connection: sa.Connection, revision: str = "head") -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", MIGRATIONS.replace("%", "%%"))
+    command.upgrade(config, revision)
+
+
+def name_for_copy(database: Database, folder: Path, label: str) -> Path:
+    """An unused one, for a backup that the bot makes by itself."""
+    stem = f"{_stem(database, folder)}.{label}.{time.strftime('%Y%m%d-%H%M%S')}"
+    return next(name for number in count() if not (name := Path(f"{stem}{'+' * number}.backup")).exists())
+
+
+def own_copies(database: Database, folder: Path) -> list[Path]:
+    stem = _stem(database, folder)
+    return sorted(stem.parent.glob(f"{glob.escape(stem.name)}.*.backup*"))
+
+
+def _stem(database: Database, folder: Path) -> Path:
+    return database.path or folder / f"{database.url.database}.dump"
+
+
+def compact(database: Database) -> None:
+    """Rewrite the database, so that no freed page, log or statistic keeps what was erased."""
+    with database.connect() as connection:
+        if database.path:
+            connection.exec_driver_sql("VACUUM")
+            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                raise StoreTrouble(f"Another program is reading {database.name}.")
+        else:
+            connection.execution_options(isolation_level="AUTOCOMMIT")
+            for table in schema.metadata.sorted_tables:
+                connection.exec_driver_sql(f'VACUUM (FULL, ANALYZE) "{table.name}"')
+
+
+def known_revisions() -> set[str]:
     from alembic.script import ScriptDirectory
 
     return {script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()}

@@ -35,6 +35,23 @@ def upgrade() -> None:
         connection.execute(_PAGES.update().where(_PAGES.c.id == sa.bindparam("which")), scenes)
     for id, present in connection.execute(sa.select(_CHRONICLES)).all():
         _note_the_last_turn(connection, id, present)
+    _note_addresses(connection)
+
+
+def _note_addresses(connection: sa.Connection) -> None:
+    """Those who have left are known only by the letters that they were sent."""
+    table = op.create_table(
+        "addresses",
+        sa.Column("chronicle", sa.Text, primary_key=True),
+        sa.Column("person", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("address", sa.Text, primary_key=True),
+    )
+    sent = sa.text("SELECT DISTINCT keys.chronicle, person, recipient FROM keys JOIN outbox ON token = keys.key")
+    known = {tuple(row) for row in connection.execute(sent)}
+    for id, present in connection.execute(sa.select(_CHRONICLES)):
+        people = json.loads(present)["cast"]["people"].values()
+        known |= {(id, person["id"], address) for person in people for address in person["addresses"]}
+    op.bulk_insert(table, [dict(zip(table.c.keys(), row, strict=True)) for row in known])
 
 
 def _note_the_last_turn(connection: sa.Connection, id: str, stored: str) -> None:

@@ -16,6 +16,7 @@ from mailbot.store.database import Database
 from tests.club import LIST, ODA, PIM, TELLER, Club, stamp
 from tests.formats.play_0001 import CHRONICLES, SALT, SECOND, VEX
 from tests.servers.processes import free_port
+from tests.service.test_forgetting import forget, traces
 
 HERE = Path(__file__).parent
 SALTER = "salter@example.org"
@@ -57,6 +58,18 @@ def reply(old, saved):
         return old.write(address, text, f"Re: ({key})")
 
     return send
+
+
+def test_a_person_from_before_the_upgrade_can_be_forgotten(old):
+    old.settings["chronicle"] = json.loads(json.dumps(CHRONICLES))
+    for character in (each for chronicle in old.settings["chronicle"] for each in chronicle["character"]):
+        if ODA in character.get("player", ""):
+            del character["player"]
+    said = forget(old)
+    assert ("secret actions" in said, "made this backup earlier" in said) == (True, True)
+    assert traces(old, ODA) == {}
+    old.restart()
+    assert ODA not in old.state["routes"]
 
 
 def test_it_opens_whole(old):

@@ -1,5 +1,6 @@
 """What is peculiar to PostgreSQL. `make test-servers` also runs the whole default suite on it."""
 
+import gzip
 import os
 import secrets
 import stat
@@ -9,13 +10,17 @@ from pathlib import Path
 import pytest
 import sqlalchemy
 
-from mailbot.config import values
+from mailbot.config import load_config, values
 from mailbot.demo.servers import ImapServer, PostOffice
 from mailbot.intake.faults import fault_in
 from mailbot.service.once import run_once
+from mailbot.store import schema, upkeep
+from mailbot.store.database import Database
 from mailbot.store.trouble import StoreTrouble
-from tests.club import CLIMB, ODA
+from tests.club import CLIMB, ODA, TELLER
+from tests.formats.play_0001 import CHRONICLES
 from tests.service.premises import Site
+from tests.service.test_backups import FORMAT_0001
 
 pytestmark = pytest.mark.servers
 
@@ -74,6 +79,63 @@ def test_a_backup_restores_into_an_empty_database(site, postgres, monkeypatch):
     site.save()
     assert site.run() == []
     assert site.actions == [("Oda", CLIMB)]
+
+
+def everything_in(site):
+    with Database(load_config(site.path).database) as database, database.connect() as connection:
+        tables = schema.metadata.sorted_tables
+        return {each.name: connection.execute(each.select().order_by(*each.primary_key)).all() for each in tables}
+
+
+def move(site, database):
+    before = everything_in(site)
+    site.shell("backup", str(backup := site.folder / "moving"))
+    site.settings["database"] = database
+    site.save()
+    site.shell("restore", str(backup))
+    backup.unlink()
+    assert everything_in(site) == before
+
+
+def test_a_game_moves_to_sqlite_and_back_in_the_middle_of_a_turn(site):
+    first = site.settings["database"]
+    site.post("Oda", f"Zoë's\ttab, a \\N, a \\n and 🎲.\n\\.\n\n{CLIMB}")
+    site.run()
+    move(site, "sqlite:///mailbot.db")
+    site.post("Pim", "Pass")
+    assert [letter.kind for letter in site.run()] == ["receipt", "draft"]
+    move(site, first)
+    site.reply(site.last(TELLER, "draft"), "approve")
+    site.run()
+    assert "Zoë" in site.resolutions[0]
+    (kept,) = site.folder.glob("*.replaced.*")
+    site.shell("restore", str(kept))
+    assert len(site.actions) == 1
+
+
+def test_a_dump_of_the_first_format_is_restored_and_a_damaged_one_is_not(site, postgres):
+    (saved := site.folder / "saved").write_bytes(gzip.decompress(FORMAT_0001.read_bytes()))
+    with Database(f"sqlite:///{saved}") as source, Database(postgres.new_database()) as old:
+        with source.connect() as rows, old.transaction() as connection:
+            upkeep.upgrade(connection, "0001")
+            (tables := sqlalchemy.MetaData()).reflect(rows, only=lambda name, _: name != "alembic_version")
+            for table in tables.sorted_tables:
+                if found := rows.execute(table.select()).mappings().all():
+                    connection.execute(table.insert(), found)
+        upkeep.back_up(old, dump := site.folder / "dump")
+    (half := site.folder / "half").write_bytes(dump.read_bytes()[:-2000])
+    before = everything_in(site)
+    assert "Nothing has been changed" in site.shell("restore", str(half), status=1)
+    assert everything_in(site) == before
+
+    site.shell("restore", str(saved))
+    from_sqlite = everything_in(site)
+    site.shell("restore", str(dump))
+    assert everything_in(site) == from_sqlite
+    site.settings["chronicle"] = CHRONICLES
+    site.save()
+    site.run()
+    assert ("Vex", "She will steer.") in site.actions
 
 
 def test_a_value_that_postgresql_cannot_index_is_a_mails_fault_and_no_outage(site):
