@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-import sqlalchemy as sa
 from msgspec.structs import replace
 
 from engine import Mistake
@@ -16,7 +15,7 @@ from mailbot.play import drafting
 from mailbot.play.phrases import say
 from mailbot.service.configuring import apply_config
 from mailbot.store import upkeep
-from mailbot.store.database import Database
+from mailbot.store.database import Connection, Database
 from mailbot.store.forgetting.mail import MailEraser
 from mailbot.store.forgetting.people import Identity, identify
 from mailbot.store.forgetting.story import StoryEraser
@@ -70,7 +69,7 @@ def _check_config(config: Config, who: Identity) -> None:
         raise Mistake("\n".join(["The config still names them. Nothing has been erased.", *steps, "Then try again."]))
 
 
-def _erase(config: Config, connection: sa.Connection, who: Identity) -> Report:
+def _erase(config: Config, connection: Connection, who: Identity) -> Report:
     # The bot is stopped, and may not have seen the edit that took them out of the config.
     directory = apply_config(config, records := Records(connection), time.time())
     records.flush()

@@ -15,6 +15,7 @@ from mailbot.store.claim import FileClaim, ServerClaim
 from mailbot.store.records import Records
 from mailbot.store.trouble import StoreTrouble
 
+Connection = sa.Connection
 PATIENCE = 15  # seconds to wait for another writer
 _WRITER = 0x6D61696C01  # PostgreSQL's advisory lock for the turn to write
 _UNAVAILABLE = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError, sa.exc.TimeoutError)
