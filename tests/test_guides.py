@@ -47,7 +47,9 @@ def check_excerpt(club, reader, kind, text):
         act(club, "Pim", "Pass")
         club.rule("approve")
     letter = club.last(reader, kind) if kind == "resolution" else private_letters(club, reader)[-1]
-    assert re.search(r"(?s)" + r"\s+".join(".*" if x == "..." else re.escape(x) for x in text.split()), letter.text), letter
+    assert re.search(r"(?s)" + r"\s+".join(".*" if x == "..." else re.escape(x) for x in text.split()), letter.text), (
+        letter
+    )
 
 
 def test_the_readme(host):

@@ -13,15 +13,14 @@ from mailbot.cli.run import run
 from mailbot.cli.shell import Shell
 from mailbot.cli.status import status
 from mailbot.cli.templates import templates
-from mailbot.cli.upkeep import backup, log, retry
+from mailbot.cli.upkeep import backup, forget, log, restore, retry
+
+_PLAYING = demo, init, run, command
+_LOOKING = check, status, log, inspect, export
+_UPKEEP = retry, backup, restore, import_, forget, templates
 
 
-@click.group(
-    cls=Shell, commands=[backup, check, command, demo, export, init, inspect, log, retry, run, status, templates]
-)
+@click.group(cls=Shell, commands=[*_PLAYING, *_LOOKING, *_UPKEEP])
 @click.version_option(package_name="chronicle-mailbot")
 def main() -> None:
     """Run a diceless tabletop RPG over a mailing list."""
-
-
-main.add_command(import_)
