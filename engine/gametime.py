@@ -31,6 +31,8 @@ def read_stamp(text: str, near: datetime | None) -> datetime:
     if not found:
         example = write_stamp(near or datetime.now())
         hint = " A year before 100 has four digits, such as 0009." if _ONE_DIGIT_YEAR.match(text) else ""
+        if STAMP.fullmatch(f"{text.strip()} 19:00"):
+            raise Mistake(f'"{text}" is not a stamp: it needs a time too, as in {text.strip()}-19:00.')
         raise Mistake(f'"{text}" is not a stamp. Write the date, month first, then the time: {example}.{hint}')
     digits = found["iso_year"] or found["year"]
     if len(digits) == 3 and near and near.year >= 1100:

@@ -309,3 +309,15 @@ def test_the_past_can_be_read_but_not_reopened(club):
     club.say(TELLER, "allow 1")
     assert club.actions == [("Oda", "She goes back.")]
     assert "She goes back" not in book(club)
+
+
+def test_resolutions_of_two_scenes_both_stay_and_a_correction_replaces(club):
+    endings = {" - The Docks": "Gulls.", " - The Tower": "Bels.", " - The Tower (corrected)": "Bells."}
+    move_in(club, [old(TELLER, FIRST + end, text, day) for day, (end, text) in enumerate(endings.items())])
+    assert [word in book(club) for word in endings.values()] == [True, False, True]
+
+
+def test_another_archives_copy_of_a_mail_changes_nothing(club):
+    move_in(club, [old(ODA, f"Oda - {FIRST}", "The note reads:\n> Come at *midnight*.")])
+    assert "already: 1" in move_in(club, [old(ODA, f"Oda - {FIRST}", "The note reads:")])
+    assert "midnight" in book(club)

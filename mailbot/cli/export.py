@@ -41,6 +41,7 @@ def export(config_path: Path, chronicle: str, form: str | None, reader: str | No
         )
     if form == "epub" and str(output) == "-" and sys.stdout.isatty():
         raise Mistake("An EPUB is not text. Say where to write it, as in: -o book.epub")
+    _check_replaceable(output)
     with reading(config_path) as games:
         game = games.named(chronicle)
         title, person = game.settings.title, game.chronicle.cast.person_at(reader.lower()) if reader else None
@@ -57,6 +58,15 @@ def export(config_path: Path, chronicle: str, form: str | None, reader: str | No
         else:
             book = gather(game.chronicle, title, person)
             _write(output, typeset(book, form, game.settings.templates, game.records.pictures.load))
+
+
+def _check_replaceable(output: Path) -> None:
+    """An older export may be replaced. The database, a backup or the config must not be."""
+    if str(output) != "-" and output.is_file():
+        with output.open("rb") as file:
+            is_database = file.read(6).startswith((b"SQLite", b"PGDMP", b"\x1f\x8b"))
+        if is_database or output.suffix.lower().startswith((".db", ".sqlite", ".toml", ".backup")):
+            raise Mistake(f"{output} exists, and is no export. It is left as it is: name another file.")
 
 
 def _write(output: Path, pieces: Iterable[str]) -> None:

@@ -128,6 +128,7 @@ def _skipped(sieve: Sieve) -> Iterator[str]:
             details = [each for each, _ in sieve.details[reason].most_common()]
         else:
             details = [f"If {each} was the list, run this again with: --list {each}" for each in sieve.likely_lists()]
+            details = details and ["Never name a person's address: their secret actions would become public.", *details]
             details = details or ["If the list had another address, run this again with: --list ADDRESS"]
         yield from (f"{'':9}  {each}" for each in _some(details))
 

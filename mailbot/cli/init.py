@@ -146,7 +146,7 @@ def _answers(interview: Interview) -> tuple[dict[str, object], str]:
     address = ask("address", "The bot's own mail address", values.address, "bot@example.org", guess=True)
     provider = _provider(interview, address.lower().rpartition("@")[2])
     title = ask("title", "The chronicle's title", values.title, "Chronicle", guess=True)
-    rules = ask("rules", "Rules: rpbpr or five-elements", lambda name: rule_set(name, {}), "rpbpr")
+    rules = ask("rules", "Rules: rpbpr or five-elements", lambda name: rule_set(name.lower(), {}), "rpbpr").lower()
 
     def person(typed: str) -> None:
         if values.address(typed) == address.lower():

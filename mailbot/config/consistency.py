@@ -28,7 +28,6 @@ def check_config(config: Config) -> None:
     # A private letter to one of these would loop, or be published.
     no_people = {chronicle.list: "a mailing list" for chronicle in config.chronicles}
     no_people[config.address] = "the bot's own address"
-    _check_people("owner", (config.owner,), no_people)
     titles: dict[str, str] = {}
     lists: dict[str, Chronicle] = {}
     for chronicle in config.chronicles:
@@ -39,6 +38,7 @@ def check_config(config: Config) -> None:
             _check_list(chronicle, config.address, lists.setdefault(chronicle.list, chronicle))
             _check_people("storytellers", chronicle.storytellers, no_people)
             _check_cast(chronicle, no_people)
+    _check_people("owner", (config.owner,), no_people)
 
 
 def _check_list(chronicle: Chronicle, bot: str, first_on_it: Chronicle) -> None:

@@ -117,7 +117,7 @@ def _take(
     if key and key.context.misses >= _MOST_MISSES and not script.has_commands:
         return "Private mail with no command, again and again. It may be a robot's, so it is not answered."
     if not (key or standing.doubt) and script.approves and restoring.is_forgotten(game, person, mail):
-        restoring.halt(game, person, mail.top)
+        restoring.halt(game, person, mail, is_first_try=not arrival.author)
         return "An approval that cannot be played again after a restore. The storytellers are asked."
     origin = Origin(person.id, _context_of(chronicle, key) if key else NO_CONTEXT, arrival.id, mail.keys)
     if not (script.has_commands or person.storyteller) and replies.offer_question(game, person, mail, key, origin):

@@ -46,10 +46,10 @@ def handle(games: Games, arrival: Arrival, mail: Mail, standing: Standing) -> st
 
 
 def _report_stranger(game: Game, mail: Mail, number: int, for_relaying: bool) -> str:
-    """Nobody else will pass on the talk of a member who has written from another address. Spam has no tag."""
+    """Nobody else will pass on the talk of a member who has written from another address."""
     subject, stamp = mail.subject, read_claim(game.chronicle, None, mail.subject).stamp
     name = subject.character if stamp and not subject.reply else None
-    if mail.recall or mail.unreadable or not (name or (for_relaying and (subject.chronicle or mail.thread))):
+    if mail.recall or mail.unreadable or not (name or for_relaying):
         return _STRANGERS
     game.games.prompt = game.games.prompt._replace(unproven=True)
     holding.report_stranger(game, mail.author or "", name or "", stamp, mail.text, number)

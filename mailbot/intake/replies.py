@@ -29,11 +29,18 @@ def consider(game: Game, person: Person, mail: Mail, claim: Claim, number: int) 
     chronicle = game.chronicle
     if not (chronicle.cast.played_by(person) or claim.character) or not mail.text.strip():
         return "Discussion."
-    if not has_orders(chronicle.rules, mail.text) and not (mail.subject.reply and _is_awaited(chronicle, person)):
+    orders, answers = has_orders(chronicle.rules, mail.text), mail.subject.reply and not mail.subject.is_forward
+    if not orders and not (answers and _is_awaited(chronicle, person)):
         return "Discussion."
     text = contents.post_in(game, person, mail)
+    earlier, turn = (
+        game.records.held_posts.waiting(game.id, PostKind.REPLY, sender=str(person.id)),
+        chronicle.scene_for(person).turn,
+    )
+    is_first = not any(each.turn == turn.id and has_orders(chronicle.rules, each.text) for each in earlier)
     context = _keep(game, person, text, _character(chronicle.cast, person, claim), number)
-    if chronicle.scene_for(person).turn.hint(person):
+    # Small talk must not use up the hint that a real action needs.
+    if chronicle.scene_for(person).turn.hint(person) or (orders and is_first):
         game.send(person, queries.only_talk(chronicle, game.mail, person, text, mail.subject.reply), context)
     return "Discussion, which its author can confirm as an action."
 

@@ -82,11 +82,20 @@ def is_forgotten(game: Game, person: Person, mail: Mail) -> bool:
     return not any(f"] {title} (" in mail.subject.line for title in titles)
 
 
-def halt(game: Game, storyteller: Person, text: str) -> None:
-    """An approval cannot be played again, so nothing that came after it can be trusted to land on the right turn."""
-    _halt(game, queries.halted(game.chronicle.first_scene.clock, storyteller.address, text))
-    for scene in game.chronicle.scenes.values():
-        drafting.issue(game.chronicle, scene.turn)
+def halt(game: Game, storyteller: Person, mail: Mail, is_first_try: bool) -> None:
+    """An approval cannot be played again, so nothing that came after it can be trusted to land on the right turn.
+
+    If it is for a later turn, it was an earlier one that came out differently. It then waits with the later mail.
+    """
+    chronicle = game.chronicle
+    line, open_drafts = mail.subject.line, [drafts.title_of(each.start, retcon=False) for each in chronicle.turns()]
+    is_later = is_first_try and "] Draft: " in line and not any(f"{title} " in line for title in open_drafts)
+    _halt(game, queries.halted(chronicle.first_scene.clock, storyteller.address, "" if is_later else mail.top))
+    for scene in chronicle.scenes.values():
+        drafting.issue(chronicle, scene.turn)
+    if is_later:
+        game.write_letters()
+        raise HeldUp
 
 
 def halt_for_dns(games: Games, author: str) -> None:

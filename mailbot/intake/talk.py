@@ -1,5 +1,6 @@
 """Mail to a list that the bot itself is. It goes to the other members, unless there is any doubt that it should."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import dropwhile
@@ -16,14 +17,24 @@ from mailbot.intake.subjects import read_claim
 from mailbot.letters import notices, relays
 from mailbot.letters.envelope import POST_ID
 from mailbot.letters.views import Kind
+from mailbot.letters.wording import excerpt
 from mailbot.play import visibility
 from mailbot.play.cast import Person, Role
 from mailbot.play.phrases import Phrase, say
 from mailbot.reading import Mail
+from mailbot.reading.quotes import without_keys
 from mailbot.store.rows import Arrival
 from mailbot.trust import contents, relaying
 
 _ASKED = "For the list, and held until its author confirms it."
+_GM = r"(?:the )?(?:gm|st|dm|storyteller)"
+_IN_PRIVATE = rf"privately|in private|{_GM} only|(?:just|only) for {_GM}"
+# A label that opens a line, or a remark in brackets.
+_MARKED_PRIVATE = re.compile(
+    rf"(?im)^\W{{0,3}}(?:(?:in )?secret(?:ly| action)?|private|(?:to|for) {_GM}(?: only)?|{_IN_PRIVATE})\W{{0,2}}:.*"
+    rf"|[(\[](?:secret|private|[^()\[\]\n]{{0,60}}\b(?:{_IN_PRIVATE})\b[^)\]\n]{{0,500}})[)\]]"
+)
+_POSTSCRIPT = re.compile(r"(?im)^\W{0,3}p\.? ?s\b")
 # Plays a post, given any reason to hold it, and returns its fate.
 Play = Callable[[Mail, Phrase | None], str]
 
@@ -67,6 +78,10 @@ def _tell_what_was_left_out(game: Game, author: Person, mail: Mail, text: str, n
     """Talk has no receipt to say so. Someone may well mean to give the table their phone number."""
     prompt, whole = game.games.prompt, contents.unsigned(mail.unguessed, author.signature)[0]
     left_out = "" if text.startswith(whole) else prompt.guessed
+    if mail.subject.is_forward and len(mail.whole.split()) > len(mail.uncut.split()):
+        whole, left_out = without_keys(mail.whole), excerpt(without_keys(mail.whole).removeprefix(mail.text), 2000)
+    elif _POSTSCRIPT.search(mail.left_out):
+        whole, left_out = mail.uncut, mail.left_out
     game.games.prompt = prompt._replace(remarks=(), guessed="", left_out="")
     if left_out:
         game.send(author, relays.trimmed(left_out, prompt.remarks), relaying.hold(game, author, whole, number))
@@ -77,15 +92,18 @@ def _tell_what_was_left_out(game: Game, author: Person, mail: Mail, text: str, n
 def _vetted(game: Game, author: Person, mail: Mail, is_post: bool) -> tuple[Mail, Phrase | None]:
     """The mail without any private letter that was pasted into it, and why it may not be meant for everyone."""
     chronicle, text = game.chronicle, mail.text
-    quoted, pasted = quotes_in(game, author, mail.keys, text) if author.storyteller else ([], None)
+    quoted, pasted = (
+        quotes_in(game, author, mail.keys, f"{text}\n\n{mail.subject.rest}") if author.storyteller else ([], None)
+    )
     if pasted is not None or mail.key or mail.quotes_private_letter or game.records.keys.find(mail.keys):
         return replace(mail, text=text[:pasted].rstrip()), say("holds_a_private_letter")
     if all(game.directory.relays.get(each) != game.id for each in mail.addressed):
         return mail, say("list_is_in_bcc")
-    if line := _command_in(game, author, text, is_post):
+    marked = _MARKED_PRIVATE.search(f"{mail.subject.rest}\n{text}")
+    if line := (marked[0] if marked else _command_in(game, author, text, is_post)):
         return mail, say("looks_like_a_command", line=line)
     # For a player, a question about a hidden name would give it away.
-    doubts = quoted or visibility.doubts_in(chronicle, [text], [mail.subject.rest]) if author.storyteller else []
+    doubts = quoted or visibility.doubts_in(chronicle, [text, mail.subject.rest]) if author.storyteller else []
     if doubts:
         return mail, say("may_hold_a_secret", words=doubts[0].words)
     character = read_claim(chronicle, author, mail.subject).character

@@ -16,6 +16,7 @@ from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.proposal import Proposal
 from mailbot.play.scene import UNTITLED, Scene
+from mailbot.reading.notation import without_pictures
 
 _PHONE = re.compile(r"[+(]?\d(?:[ ().-]{0,2}\d){9,14}")
 _ANY_STORYTELLER, _MOST_NOTES = Person(0, [], storyteller=True), 15
@@ -78,7 +79,7 @@ def warnings(chronicle: Chronicle, proposal: Proposal) -> Iterator[str]:
             yield f"{cast[id].name} is a storyteller's own character ({player.address})."
     yield from _traces_of_secrets(chronicle, proposal)
     for part in filter(visibility.is_public, proposal.record.parts):
-        if number := _PHONE.search(part.words):
+        if number := _PHONE.search(without_pictures(part.words)):
             yield f"{part.name}'s post has what may be a phone number, {number[0]}. To reword it: as {part.name}: ..."
     if proposal.narration.by_hand:
         yield "The story is the one written on the list by hand, and is not posted a second time."

@@ -75,14 +75,17 @@ def stranger(address: str, name: str) -> Letter:
 def as_question(text: str, is_guest: bool) -> Letter:
     copies = [Copy("To send it to the storyteller, reply:", "confirm"), Copy("For my commands, reply:", "help")]
     copies += [
-        Copy("To ask for a part in the game, reply with this, and your sheet below it:", "join NAME:")
+        Copy("To ask for a part in the game, reply with this, and your sheet below it:", "join NAME:"),
+        Copy("To say no to the invitation:", "leave"),
     ] * is_guest
     card = Card(
         text=("I am a program, and found no command in your mail. Nobody has read it yet:",),
         story=text,
         copies=tuple(copies),
     )
-    return Letter(Kind.CONFIRM, "Is that for the storyteller?", (card,), (Button("Send it on", "confirm"),))
+    return Letter(
+        Kind.CONFIRM, "Your words have not gone to the storyteller yet", (card,), (Button("Send it on", "confirm"),)
+    )
 
 
 def new_address(title: str, address: str) -> Letter:
@@ -116,8 +119,9 @@ def halted(clock: datetime, approver: str, text: str) -> Letter:
     said = (
         "The bot was restored from a backup, and has been playing the mail since then again. "
         f"It has come to an approval by {approver} of a draft that it cannot reproduce. "
-        "A command from the shell, or mail that is no longer in the mailbox, must have gone into that draft.",
-        f"The game stands at {write_stamp(clock)}, and all later mail is held. Nothing of this mail has been done:",
+        "A command from the shell, an edit of the config, or mail that is no longer in the mailbox has changed it.",
+        f"The game stands at {write_stamp(clock)}, and all later mail is held."
+        + " Nothing of this mail has been done:" * bool(text),
     )
     copies = (
         Copy(

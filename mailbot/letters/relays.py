@@ -29,7 +29,8 @@ def _speaker(chronicle: Chronicle, author: Person, subject: Subject) -> str:
     if named := meant(subject.character, own) if subject.character and not subject.reply else None:
         return f"{named.name} ({word(say('storyteller'))})" if named.player not in (None, author.id) else named.name
     if author.storyteller:
-        return word(say("storyteller"))
+        several = len(chronicle.cast.storytellers()) > 1
+        return f"{word(say('storyteller'))} {author.address.partition('@')[0] * several}".strip()
     return min(own, key=lambda each: each.npc).name if own else author.address.partition("@")[0]
 
 

@@ -3,12 +3,14 @@
 A reader of `None` is the list.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from enum import IntEnum
 
 from engine import RuleSet
 from engine.keywords import Takes
+from engine.margins import NOTES
 from engine.names import fold
 from mailbot.play.actions import Action, ActionState, Proof
 from mailbot.play.cast import Cast, Character, Person
@@ -19,6 +21,8 @@ from mailbot.play.story import STORY, Audience, PageKind, Part, StoryPage
 EVERYONE = Audience(public=True)
 # How far back the story is searched for what is public already, and for secrets that a text may repeat.
 _RECENT_PAGES = 20
+# A row of a sheet.
+_MARKED_SECRET = re.compile(r"(?i)[^:]{0,30}\b(?:secrets?|private|hidden)\b[^:]{0,30}:")
 
 
 class Sight(IntEnum):
@@ -175,6 +179,13 @@ def secret_words(chronicle: Chronicle, turn: Sequence[Action] = (), but: int = 0
         revealed = any(action.id in each.rulings.revealed for each in chronicle.turns())
         if action.id != but and (chronicle.cast[action.character].hidden or (action.secret and not revealed)):
             yield from _free_words(chronicle.rules, action.text)
+    for character in (each for each in chronicle.cast.characters.values() if each.player):
+        yield from filter(_MARKED_SECRET.match, chronicle.sheets[character.id][NOTES])
+    private = chronicle.archive.pages.latest(
+        chronicle.id, _RECENT_PAGES, (PageKind.TOLD, PageKind.ASKED, PageKind.NOTE)
+    )
+    # A player's notes are not a storyteller's to find.
+    yield from (page.record.narration for page in private if not page.record.audience.alone)
     for page in _recent_pages(chronicle):
         if not sight(page.record.audience, None):
             yield page.record.narration

@@ -95,6 +95,11 @@ class Mail:
         """`text` with only `guessed` back in its place."""
         return self._post.unguessed() if self.guessed else self.text
 
+    @property
+    def with_own_quotes(self) -> str:
+        """`text` with any `>` lines that set off a letter in the story, and quote no mail."""
+        return self._post.with_own_quotes() if self._post.guesses else self.text
+
     @cached_property
     def _top(self) -> words.Top:
         return words.read_top(self._body)

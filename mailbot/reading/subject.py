@@ -56,6 +56,11 @@ class Subject:
     stamp: str | None
     rest: str
 
+    @property
+    def is_forward(self) -> bool:
+        first = next((lead["word"] for lead in _LEAD.finditer(self.line) if lead["word"]), "")
+        return self.reply and first.lower() in _FORWARDS.split()
+
 
 def read_subject(line: str) -> Subject:
     line = decode_words(line)

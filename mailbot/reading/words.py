@@ -32,6 +32,11 @@ class Post(NamedTuple):
     def unguessed(self) -> str:
         return self._without(self.cut - self.guesses)
 
+    def with_own_quotes(self) -> str:
+        return self._without(
+            {at for at in self.cut if at not in self.guesses or not self.lines[at].lstrip().startswith(">")}
+        )
+
     def left_out(self) -> str:
         return _picked(self.lines, self.cut)
 

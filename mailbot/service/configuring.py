@@ -116,6 +116,8 @@ def _characters(game: Game, old: Configured, new: Configured) -> Iterator[Phrase
             scene = chronicle.first_scene
             character = casting.bring_back(chronicle, scene, now.name)
             character = character or casting.add(chronicle, scene, now.name, partial(_enrol, chronicle, now))
+            formerly = next(each.formerly for each in game.settings.characters if each.name == now.name)
+            character.aliases = tuple(dict.fromkeys([*character.aliases, *formerly]))
             yield say("joins_the_cast", name=now.name)
         if character and fold(now.name) not in (fold(character.name), was and fold(was.name)):
             yield say("renamed", old=casting.rename(chronicle, character, now.name), name=character.name)

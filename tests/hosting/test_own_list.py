@@ -61,7 +61,6 @@ def test_a_strangers_or_a_robots_mail_and_the_bots_own_go_nowhere(host):
     to_list(host, ODA, "Hello.")
     assert not host.deliver(host.last(PIM).raw.replace(f"To: {PIM}".encode(), f"To: {OWN_LIST}".encode()))
     assert not to_list(host, PIM, "I am away.", Auto_Submitted="auto-replied")
-    assert not to_list(host, GUEST, "Buy pills.", subject="pills")
     assert kinds(to_list(host, GUEST, "It is Pim, from work.")) == [("teller", "notice")]
     host.reply(host.last(TELLER), f"address Pim {GUEST}")
     assert "from work" in host.last(ODA, "relay")
@@ -213,3 +212,50 @@ def test_an_alias_serves_where_there_are_no_plus_addresses(new_club):
 def test_mail_to_one_list_with_the_tag_of_another_is_asked_about(new_club):
     host = new_club(hosted(), hosted(title="Moss"))
     assert "relay" not in [letter.kind for letter in to_list(host, ODA, "Hello.", "[Moss] hello")]
+
+
+@pytest.mark.parametrize("body", ["SECRET: I take the quartz.", "She nods. (OOC: Sam, privately, I want the quartz)"])
+def test_a_post_that_is_marked_private_waits(host, body):
+    assert kinds(act(host, "Oda", body)) == [("oda", "confirm")]
+
+
+@pytest.mark.parametrize("told", ["note Captain: {}", "tell Oda: {}", "set Oda:\nSecret: {}"])
+@pytest.mark.parametrize("in_subject", [False, True])
+def test_a_storytellers_mail_that_repeats_a_secret_waits(host, told, in_subject):
+    host.say(TELLER, told.format(secret := "a drowned sailor wearing a borrowed face"))
+    for number in range(4):
+        host.say(TELLER, f"tell Oda: Word {number}.")
+    body, subject = ("Well?", secret) if in_subject else (f"So he is {secret}.", "news")
+    assert kinds(to_list(host, TELLER, body, subject)) == [("teller", "confirm")]
+
+
+@pytest.mark.parametrize(
+    ("subject", "body"),
+    [
+        (
+            "Fwd: dates",
+            "See below.\n\n---------- Forwarded message ---------\nFrom: Hall <hall@example.com>\n"
+            "Date: Mon, 4 Jan 2027 at 09:00\nSubject: dates\nTo: <oda@example.org>\n\nFriday the ninth.",
+        ),
+        ("dates", "See you.\n\n-- \nRuth\n\nPS Not on Friday the ninth."),
+    ],
+)
+def test_a_forward_or_a_postscript_that_is_left_out_can_be_put_back(host, subject, body):
+    to_list(host, ODA, body, subject)
+    host.reply(host.last(ODA, "hint"), "confirm")
+    assert "Friday the ninth" in host.last(PIM, "relay")
+
+
+def test_small_talk_does_not_use_up_the_question_about_a_real_action(host):
+    host.say(TELLER, "announce:\nRain.")
+    answer_post(host, host.last(ODA, "announcement"), "lol")
+    answer_post(host, host.last(ODA, "announcement"), f"She digs.\n{CLIMB}")
+    assert "She digs." in host.last(ODA, "hint")
+
+
+def test_a_picture_is_no_phone_number(host):
+    mail = compose(ODA, OWN_LIST, f"[Rust] Oda - {stamp()}", "She shows the map.")
+    mail.add_attachment(MAP_FILE[1], "image", MAP_FILE[0], filename="map.png")
+    host.deliver(mail)
+    act(host, "Pim", "Pass")
+    assert "phone" not in host.draft

@@ -20,6 +20,7 @@ def invited(club, address=GUEST):
     [
         "join Cora:\nDexterity 3, Athletics 2",
         "Join Cora\nDexterity ●●●○○\nAthletics 2",
+        "What fun, I have never played by mail.\njoin Cora:\nDexterity 3",
         "Hi!\n\njoin as Cora: Dexterity 3, Athletics 2",
     ],
 )

@@ -143,3 +143,23 @@ def test_a_turn_that_had_a_preview_is_asked_about_once(club, backup):
     club.reply(club.draft, "set Oda Athletics 0\napprove anyway\nnarration:\nShe slips.")
     assert sum("needs you" in letter for letter in club.letters(TELLER)) == 1
     assert (club.state["clock"], club.status["mail"]["waiting"]) == (stamp(1), 0)
+
+
+def test_an_approval_of_a_later_turn_waits_until_the_one_that_differs_is_approved(club, backup):
+    club.play(ruling=None)
+    club.shell("backup", str(backup))
+    club.rule("approve\nnarration:\nThe roof is wet.")
+    club.settings["chronicle"][0]["character"][0]["traits"]["Dexterity"] = 0
+    club.restart()
+    club.play(1, ruling="approve\nnarration:\nThe door gives.")
+    club.restore(backup)
+    assert "The door gives." not in club.last(TELLER, "notice")
+    club.reply(club.draft, "approve")
+    story = club.shell("export", "Rust", "--format", "markdown")
+    assert (club.state["clock"], story.index("roof is wet") < story.index("door gives")) == (stamp(2), True)
+
+
+def test_an_export_replaces_neither_the_database_nor_a_backup(club, backup):
+    club.shell("backup", str(backup))
+    for file in (backup, backup.with_name("mailbot.db"), club.path):
+        assert "left as it is" in club.shell("export", "Rust", "-o", str(file), status=1)

@@ -94,7 +94,7 @@ class Shelf:
         changed = False
         for entry in entries:
             old = kept.get(who := self.sieve.who(entry.part.name))
-            if old and (old.version > entry.version or (old.version[1], old.part) == (entry.version[1], entry.part)):
+            if old and not _improves(entry, old):
                 self.changes[Change.THERE_ALREADY] += 1
                 continue
             kept[who], changed = entry, True
@@ -109,6 +109,13 @@ class Shelf:
             for id in (each.id for each in mentions_in(text) if not records.pictures.measure(each.id)):
                 picture = self._pictures[id]
                 records.pictures.keep(id, picture.subtype, picture.width, picture.data)
+
+
+def _improves(new: Entry, old: Entry) -> bool:
+    """With the same Date it is another archive's copy of the same mail, which may have lost its pictures."""
+    if new.version[1] == old.version[1]:
+        return len(mentions_in(new.part.words)) > len(mentions_in(old.part.words))
+    return new.version > old.version
 
 
 def _entries(record: Record) -> list[Entry]:

@@ -24,6 +24,9 @@ from mailbot.reading.message import Message, head_of
 from mailbot.trust.contents import unsigned
 
 _DRAFT_LABEL = re.compile(r"(?i)(?:^|,)\s*drafts?\s*(?:,|$)")
+_CORRECTION = re.compile(
+    r"(?i)\b(?:correct|revis|retcon|edit|fix|updat|amend|again|resen[dt]|final|(?:v|take |version )\d)\w*|\W"
+)
 _LONGEST_BARE_NAME = 3  # words
 
 
@@ -58,6 +61,8 @@ class Post(NamedTuple):
     text: str
     version: Version
     attachments: tuple[Attachment, ...]
+    # What its subject says after the stamp: a scene's title, or `part 2`.
+    heading: str = ""
 
 
 class Sieve:
@@ -76,6 +81,7 @@ class Sieve:
         # Addresses that are somebody's, so that mail to them is private.
         self.people = {*self.own, *storytellers, *(x for person in self.cast.people.values() for x in person.addresses)}
         self.posts: dict[datetime, dict[str, Post]] = defaultdict(dict)
+        self._resolutions: dict[datetime, dict[str, Post]] = defaultdict(dict)
         self.skipped = Counter[Reason]()
         self.details: dict[Reason, Counter[str]] = defaultdict(Counter)
         self.mails, self._date = 0, 0
@@ -116,11 +122,16 @@ class Sieve:
         self.details[reason].update(details)
 
     def _keep(self, stamp: datetime, post: Post) -> None:
-        posts, who = self.posts[stamp], self.who(post.name)
+        posts = self.posts[stamp]
+        kept, who = (posts, self.who(post.name)) if post.name else (self._resolutions[stamp], post.heading)
         # Of two with the same Date, the one further down the archive is the later.
-        *lost, posts[who] = sorted([posts[who], post] if who in posts else [post], key=lambda each: each.version)
+        *lost, kept[who] = sorted(
+            [kept[who], post] if who in kept else [post], key=lambda each: (each.version, len(each.attachments))
+        )
         for each in lost:
-            self._skip(Reason.REPLACED if each.version[0] == posts[who].version[0] else Reason.OTHERS_CHARACTER)
+            self._skip(Reason.REPLACED if each.version[0] == kept[who].version[0] else Reason.OTHERS_CHARACTER)
+        if not post.name:
+            posts[""] = _joined(kept.values())
 
     def _post_in(self, found: Found) -> tuple[datetime, Post]:
         if found.trouble:
@@ -136,12 +147,13 @@ class Sieve:
         stamp, name, person = self._stamp(mail, found.place), mail.subject.character, self.cast.person_at(mail.author)
         if not name and mail.author not in self.storytellers:
             raise Skipped(Reason.NO_STORYTELLER, *filter(None, [mail.sender]))
-        text = unsigned(mail.text, person.signature if person else ())[0]
+        text = unsigned(mail.with_own_quotes, person.signature if person else ())[0]
         if not (text or any(each.is_picture for each in mail.attachments)):
             raise Skipped(Reason.NO_WORDS, found.place)
         character = self._character(name) if name else None
         rightful = mail.author in self.storytellers or bool(person and character and character.player == person.id)
-        return stamp, Post(name or "", text, (rightful, self._date), mail.attachments)
+        heading = fold(_CORRECTION.sub("", mail.subject.rest.partition(mail.subject.stamp or "")[2]))
+        return stamp, Post(name or "", text, (rightful, self._date), mail.attachments, heading)
 
     def _note_person(self, mail: Mail) -> None:
         """A list may put itself in From, but only of mail that is addressed to it."""
@@ -183,6 +195,13 @@ class Sieve:
         if stamp >= self.start:
             raise Skipped(Reason.FROM_START)
         return stamp
+
+
+def _joined(resolutions: Iterable[Post]) -> Post:
+    """Those of several scenes, or the parts of a long one, are told in the order that they were sent."""
+    told = sorted(resolutions, key=lambda each: each.version)
+    files = tuple(file for each in told for file in each.attachments)
+    return Post("", "\n\n".join(each.text for each in told), told[-1].version, files)
 
 
 def _date_in(headers: Headers) -> int | None:
