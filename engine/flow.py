@@ -15,6 +15,10 @@ _MORE_POOL = re.compile(
 _MECHANICAL = re.compile(rf"\w ?\+ ?\w|\d ?{_POINTS}|, exploit ", re.IGNORECASE)
 _LINKING_WORD = re.compile(r"\b(?:a|an|and|at|by|for|from|in|of|on|the|to|his|her|their|until)$")
 _END_OF_NAME = re.compile(r"[\w'-]+(?: [\w'-]+)?(?:$|,| - )")
+_LEFT_OPEN = re.compile(r"(?:,|\band)$")
+_LAST_TERMS = re.compile(r"(?:and|&) [^.!?\"]*$|[\w'-]+$|[\w'-]+(?: [\w'-]+)?(?:, exploit | - )")
+# Some apps wrap as early as this, which is believed only of a line that goes on in lower case.
+_NARROW = 59
 _END_OF_SENTENCE = (".", "!", "?", '"', "”", "…", ":", ")", "]", "*")
 
 
@@ -25,15 +29,31 @@ def finishes(line: Line, last: str, following: str) -> bool:
         return line.colon and (following[0].islower() or not line.keyword.bare)
     if pooled and (_MORE_POOL.match(following) or _UNFINISHED.search(line.body)):
         return True
+    if line.keyword.takes is not Takes.NOTHING and _LEFT_OPEN.search(line.body) and not _is_sentence(following):
+        return True
+    broken = broken or (following[0].islower() and wrapped(last, following, _NARROW))
     if pooled and " - " not in line.body:
         if following.lower().startswith("with "):
             return line.keyword.aimed and not line.certain
-        if broken and following.startswith(("- ", "– ", "— ")):
+        if wrapped(last, following, _NARROW) and following.startswith(("- ", "– ", "— ")):
+            return True
+        if broken and not following[0].isupper() and _LAST_TERMS.match(following):
             return True
         return (broken or line.body.endswith(",")) and _MECHANICAL.search(following) is not None
     if not broken or line.body.endswith(_END_OF_SENTENCE):
         return False
     return not following[0].isupper() or bool(_LINKING_WORD.search(last) or _MECHANICAL.search(following))
+
+
+def _is_sentence(line: str) -> bool:
+    return not line[0].islower() and (line.endswith(_END_OF_SENTENCE) or len(line.split()) > 5)
+
+
+def is_loose_end(line: Line, last: str, following: str) -> bool:
+    """Whether `following`, which was not joined to an order, may have been its end all the same."""
+    if not following or not line.body or line.body.endswith(_END_OF_SENTENCE):
+        return False
+    return bool(_LEFT_OPEN.search(line.body)) or (wrapped(last, following, _NARROW) and not _is_sentence(following))
 
 
 def is_story(line: Line, typed: str, above: str, below: str) -> bool:

@@ -45,6 +45,8 @@ def warnings_of(hints: Iterable[Hint], hand: Hand, grammar: Grammar) -> Iterator
     story = _SPEECH.sub("", "\n".join(post.prose for post in posts))
     orders = "\n".join(move.order.text for move in hand.with_riders())
     advice = 'To pay from a pool, add a line such as "Spend: 1 POOL". The storyteller can give you a pool you lack.'
+    for end in (line.loose_end for post in posts for line in post.lines if line.loose_end):
+        yield f'"{end}" stays in the story. If it is the end of the order above it, post again with that on one line.'
     warned: list[str] = []
     for hint in [*hints, Hint(_BARE_SPENDING, (SPEND.name, "Cash"), advice)]:
         words = _stated(hint, f"{story}\n{orders * hint.in_orders}") if tried.isdisjoint(hint.unless) else ""

@@ -49,12 +49,14 @@ class Line(NamedTuple):
     misspelt: str | None = None
     # The next line of the post, if that may be the wrapped end of this one.
     overflow: str = ""
+    # The same, if it stays in the story although it does not look like a sentence of one.
+    loose_end: str = ""
 
 
-def wrapped(line: str, following: str) -> bool:
+def wrapped(line: str, following: str, narrowest: int = _NARROWEST) -> bool:
     """Whether a mail app seems to have broken one line into these two."""
     words = following.split(maxsplit=1)
-    return bool(words) and len(line) <= _WIDEST and len(line) + 1 + len(words[0]) > _NARROWEST
+    return bool(words) and len(line) <= _WIDEST and len(line) + 1 + len(words[0]) > narrowest
 
 
 class LineReader:

@@ -166,6 +166,8 @@ class Grammar:
         words, found = self._lift(typed)
         if found and flow.may_overflow(found[-1], last, below):
             found[-1] = found[-1]._replace(overflow=below[:LONGEST_LINE])
+        if found and flow.is_loose_end(found[-1], last, below):
+            found[-1] = found[-1]._replace(loose_end=below[:LONGEST_LINE])
         return words, found
 
     def _prose_below(self, waiting: list[str]) -> str:

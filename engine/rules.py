@@ -112,7 +112,7 @@ class RuleSet(Upkeep):
         """Resolve a slot as it stands. Whoever has not posted plays their standing order, or does nothing."""
         hands = self.hands(world, slot)
         resolution = self.play(world, slot, hands)
-        resolution.played = in_telling_order(hands, self.initiative)
+        resolution.played = in_telling_order(hands, self.initiative, resolution.outcomes)
         for hand in hands.values():
             spending = self._spending(hand)
             resolution.effects += spending.effects()

@@ -79,6 +79,8 @@ def _changed(section: dict[str, int], effect: Effect) -> dict[str, int]:
     match effect.change:
         case Change.ADD:
             total = max(0, section.get(effect.name, 0) + effect.amount)
+            if not total and effect.section in (ASPECTS, CONSEQUENCES):  # A retcon may have taken it away already.
+                return {name: amount for name, amount in section.items() if name != effect.name}
             return section | {effect.name: total if effect.most is None else min(total, effect.most)}
         case Change.SET:
             return section | {effect.name: effect.amount}

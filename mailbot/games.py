@@ -79,6 +79,8 @@ class Prompt(NamedTuple):
     remarks: tuple[Phrase, ...] = ()
     guessed: str = ""
     left_out: str = ""
+    # Whether its writer may want `left_out` back.
+    in_doubt: bool = False
 
 
 class Games:
@@ -128,7 +130,9 @@ class Games:
         slip.thread = prompt.message_id if slip.kind == Kind.ANSWER else slip.thread
         slip.context = replace(context, cause=prompt.digest) if context.is_about_anything else context
         if slip.kind in PROMPTED and (prompt.remarks or prompt.guessed or prompt.left_out):
-            slip.letter = queries.with_remarks(slip.letter, prompt.remarks, prompt.guessed, prompt.left_out)
+            slip.letter = queries.with_remarks(
+                slip.letter, prompt.remarks, prompt.guessed, prompt.left_out, prompt.in_doubt
+            )
             self.prompt = prompt._replace(remarks=(), guessed="", left_out="")
         self.records.slips.add(slip)
 

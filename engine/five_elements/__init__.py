@@ -7,7 +7,7 @@ from engine.five_elements.conflicts import MEMORY, Conflict, find_conflicts, rec
 from engine.five_elements.exchange import Exchange
 from engine.five_elements.grammar import ELEMENTS, GRAMMAR, read_pool
 from engine.five_elements.house import HouseRulings
-from engine.five_elements.scores import preview, score_all
+from engine.five_elements.scores import exploits_in_vain, preview, score_all
 from engine.five_elements.upkeep import ElementsUpkeep, rate_aspect
 from engine.hands import Hand
 from engine.hints import DEFENCE, HEALING, Hint
@@ -16,7 +16,7 @@ from engine.keywords import Keyword
 from engine.orders import Pool
 from engine.outcomes import Challenge, Preview, Resolution
 from engine.rules import RuleSet
-from engine.sheets import ASPECTS, POINTS, SCENE, Change, Effect, Sheet, World
+from engine.sheets import ASPECTS, BLANK, POINTS, SCENE, Change, Effect, Sheet, World
 from engine.slots import Slot
 from engine.targets import roster_of
 from engine.terms import Term
@@ -69,12 +69,15 @@ class FiveElements(ElementsUpkeep, RuleSet):
         return list(dict.fromkeys([*others, *(conflict.defender.name for conflict in conflicts if conflict.waits)]))
 
     def cautions(self, world: World, slot: Slot, character: str) -> list[str]:
-        if not recall(world, slot):
+        exploits = any("exploit" in each.text.lower() for each in slot.declarations if each.character == character)
+        if not (exploits or recall(world, slot)):
             return []
-        conflicts = self._conflicts(world, slot, self.hands(world, slot))
+        hands = self.hands(world, slot)
+        conflicts = self._conflicts(world, slot, hands)
         barred = [each for each in conflicts if each.attacker.name == character and not each.attack.ruling.verdict]
         advice = "After a lost exchange, an attack on the winner needs a line such as: Raise: this is a duel now"
-        return [f"The attack will be cancelled: {each.barred} {advice}" for each in barred if each.barred]
+        in_vain = exploits_in_vain(hands[character], world.get(SCENE, BLANK)) if exploits and character in hands else []
+        return in_vain + [f"The attack will be cancelled: {each.barred} {advice}" for each in barred if each.barred]
 
     def challenges(self, world: World, slot: Slot) -> list[Challenge]:
         hands = self.hands(world, slot)

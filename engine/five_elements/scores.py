@@ -108,6 +108,17 @@ class Purse:
                 self.warnings.append(f'There is no "{piece}" to exploit, so it adds and costs nothing.')
 
 
+def exploits_in_vain(hand: Hand, scene: Sheet) -> list[str]:
+    names = tuple(scene[ASPECTS])
+    typed = (aspect.name for move in hand.all("Action") for aspect in move.order.pool.aspects if aspect.exploited)
+    pieces = (piece for each in typed if not find_exploited(each, names) for piece in _AND.split(each))
+    return [
+        f'An Action has no opponent, so it can exploit only an aspect of the scene, and "{piece}" is none.'
+        for piece in pieces
+        if not find_exploited(piece, names)
+    ]
+
+
 def score_all(
     house: HouseRulings, world: World, hands: dict[str, Hand], conflicts: list[Conflict], resolution: Resolution
 ) -> dict[Move, Score]:
@@ -147,8 +158,6 @@ def preview(house: HouseRulings, hand: Hand) -> Preview:
         readings += [(move.declaration.id, f"{name}: {rider.order.words}") for name, rider in move.riders.items()]
         if move.keyword == "Attack" and "Stakes" not in move.riders:
             purse.warnings.append('The attack states no stakes. Add a line such as "Stakes: he opens the gate".')
-        if move.keyword == "Action" and any(aspect.exploited for aspect in order.pool.aspects):
-            purse.warnings.append("An Action has no opponent, so it can exploit only an aspect of the scene.")
         if order.ap and order.ap != sum(len(_names_in(aspect)) for aspect in order.pool.aspects):
             purse.warnings.append("AP is not named in these rules: each aspect costs 1 by itself.")
     cost = f"up to {len(purse.payees)} of {hand.sheet.points('ap')} AP" if purse.payees else ""

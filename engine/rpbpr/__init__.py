@@ -58,7 +58,10 @@ class Rpbpr(RpbprUpkeep, RuleSet):
         return super().stocks(hand) | {"Willpower": Stock(POINTS, "willpower", uncashed)}
 
     def appraise(self, hand: Hand) -> Preview:
-        return pools.preview(hand)
+        preview, rest = pools.preview(hand), hand.first("Rest")
+        if rest and rest.declaration.stamp and hand.sheet.points("rested") >= rest.declaration.stamp.toordinal():
+            preview.warnings.append(f"{hand.name} has rested today already, so Rest refills nothing.")
+        return preview
 
     def initiative(self, hand: Hand) -> tuple[int, ...]:
         return initiative(hand)

@@ -67,7 +67,7 @@ def _confirm(call: Call, item: Item, choice: str | None) -> Said:
             for action in _own_actions(call, [item]):
                 if action.state == ActionState.LATE and action.stamp < posting.scene_of(call.chronicle, action).clock:
                     yield from _move_to_open_turn(call, action)
-                elif action.state == ActionState.STANDS and action.mail:
+                elif action.state == ActionState.STANDS and action.mail and not choice:
                     yield from _with_its_ending(call, action)
         case ItemKind.HELD_POST if post := _newest(call, records.held_posts.get(item.id)):
             records.held_posts.close(post)
@@ -195,7 +195,7 @@ def _accept_action(call: Call, post: HeldPost, choice: str | None) -> Said:
         call.game, action, posting.rivals(chronicle, action), call.game.records.inbox.get(post.mail).junk
     ):
         return [say("newer_action_stands", name=character.name)]
-    contents.post_in(call.game, call.person, contents.read_again(call.game, post.mail))  # for its receipt's remarks
+    contents.action_in(call.game, call.person, contents.read_again(call.game, post.mail))  # for its receipt's remarks
     return _declare(call, action)
 
 
@@ -216,7 +216,9 @@ def _with_its_ending(call: Call, action: Action) -> Said:
     """What was left out is part of the post after all. A signature that its app marked needs a second `confirm`."""
     mail, words = contents.read_again(call.game, action.mail), without_pictures(action.text)
     own = contents.unsigned(mail.text, call.person.signature)[0]
-    stages = list(dict.fromkeys([own, mail.unguessed, mail.uncut]))
+    stages = list(
+        dict.fromkeys([contents.without_sign_off(call.chronicle, call.person, own), own, mail.unguessed, mail.uncut])
+    )
     if words in stages[:-1] and action.author == call.person.id:
         text = with_pictures(stages[stages.index(words) + 1], mentions_in(action.text))
         character = call.chronicle.cast[action.character]

@@ -18,8 +18,9 @@ _CHAT = re.compile(
     r"|^(?:great|good|fine|nice|perfect|lovely|cool|yes|yep|sure|right|cheers)\W*$"
 )
 _CLOSING = re.compile(
-    r"(?i)(?:end|(?:many )?thanks?(?: you| a lot| again)?(?P<why> for [^\d:?,]{1,50})?|thx|cheers|(?:all the )?best"
-    r"|(?:best |kind )?(?:regards|wishes))(?:(?:[,!.]| [-–—]) ?[^\W\d]{0,20}| (?-i:[A-Z])[^\W\d]{0,20})?[.!]*"
+    r"(?i)(?:end|(?:many )?thanks?(?: you| a lot| again)?(?: all| everyone| folks)?(?P<why> for [^\d:?,]{1,50})?"
+    r"|thx|cheers(?: all)?|(?:all the )?best|(?:best |kind )?(?:regards|wishes))"
+    r"(?:(?:[,!.]| [-–—]) ?[^\W\d]{0,20}| (?-i:[A-Z])[^\W\d]{0,20})?[.!]*"
 )
 _SIGNED = re.compile(r"(?:[-~–—] ?)?[^\W\d_][\w.'-]{0,24}(?: [^\W\d_][\w.'-]{0,24}){0,2}(?<!\w\w\.)")
 _HEDGE = re.compile(

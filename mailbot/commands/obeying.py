@@ -15,7 +15,7 @@ from mailbot.commands.command import Trait
 from mailbot.commands.keeping import Mail
 from mailbot.commands.running import Run
 from mailbot.commands.script import Script
-from mailbot.commands.steps import starts_like_command
+from mailbot.commands.steps import fitting, starts_like_command
 from mailbot.games import Game
 from mailbot.letters import answers, queries
 from mailbot.letters.answers import Answer, Fate, Result
@@ -123,7 +123,9 @@ def _held_back(
     if any(result.fate is Fate.WRONG for result in rest):
         joins = keeping.joins(steps := keeping.steps_of(game, mail))
         answer.pictures, answer.may_be_signature = picturing.choices(steps), bool(keeping.unread_ending(steps))
-        answer.results += [_unmended(result, joins.get(result.number)) for result in rest]
+        is_player = not game.chronicle.cast.people[mail.origin.person].storyteller
+        prose = {step.number for step in steps if is_player and not step.command and _is_sentence(step.line)}
+        answer.results += [_unmended(result, joins.get(result.number), result.number in prose) for result in rest]
         # Whoever mends a mail that had no key owns all of it, and so has to see all of it.
         answer.cards += answers.in_full(rest) if trust.doubt else []
         answer.kept = not all(step.has(Trait.REPLIES) for step in steps)
@@ -141,18 +143,23 @@ def _held_back(
     return replace(reply, context=context, then=queries.please_confirm(trust.doubt, *answers.unproven(rest)))
 
 
-def _unmended(result: Result, continues: int | None) -> Result:
+def _is_sentence(line: Line) -> bool:
+    return not line.query and len(line.text.split()) > 2 and not fitting(line.text)
+
+
+def _unmended(result: Result, continues: int | None, may_be_question: bool) -> Result:
     if result.fate is not Fate.WRONG:
         return replace(result, fate=Fate.WAITS, said=[say("waits_for_fix")])
+    ask = [say("may_be_question", number=result.number, text=" ".join(result.line.split()))] * may_be_question
     if not continues:
-        return result
+        return replace(result, said=[*result.said, *ask])
     # A guess at a command is no help with what is likelier to be another paragraph.
     said = (
         result.said
-        if result.queried or (len(result.line.split()) < 4 and starts_like_command(result.line))
+        if result.queried or fitting(result.line) or (len(result.line.split()) < 4 and starts_like_command(result.line))
         else [say("is_no_command")]
     )
-    return replace(result, said=[*said, say("may_be_more_text", number=continues)])
+    return replace(result, said=[*said, *ask, say("may_be_more_text", number=continues)])
 
 
 def _refused(run: Run, replied_to: Context, *kept: Item) -> Reply:

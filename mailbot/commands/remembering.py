@@ -1,5 +1,6 @@
 """Notes, lore, and looking things up."""
 
+from collections.abc import Iterable
 from itertools import islice
 
 from mailbot.commands.approval import is_none
@@ -7,6 +8,7 @@ from mailbot.commands.call import Call
 from mailbot.commands.command import Said
 from mailbot.letters import pages, recall
 from mailbot.letters.views import Card
+from mailbot.letters.wording import opening
 from mailbot.play import memory, visibility
 from mailbot.play.cast import mentions
 from mailbot.play.events import Dropped, LoreWritten
@@ -35,7 +37,7 @@ def note(call: Call, topic: str, text: str) -> Said:
 def notes(call: Call, topic: str | None) -> Said:
     own = memory.notes_of(call.chronicle, call.person)
     found = [each for each in own if mentions(each.record.topic, topic)] if topic else own
-    call.answer.cards += recall.notes(found)
+    call.answer.cards += _under(f"Notes on {topic}" if topic else "Notes", recall.notes(found))
     yield say("here_it_is") if found else say("no_notes_on", topic=topic) if topic else say("no_notes")
 
 
@@ -55,7 +57,8 @@ def lore(call: Call, entry: str, text: str) -> Said:
 
 
 def cast(call: Call) -> Said:
-    call.answer.cards += [Card(each.name, story=each.role) for each in recall.whos_who(call.chronicle, call.person)]
+    portraits = recall.whos_who(call.chronicle, call.person)
+    call.answer.cards += _under("Who is who", [Card(each.name, story=each.role) for each in portraits])
     yield say("here_it_is")
 
 
@@ -63,7 +66,7 @@ def search(call: Call, words: str) -> Said:
     if not 0 < len(sought := memory.sought(words)) <= _MOST_WORDS:
         raise Refusal("search_needs_words", most=_MOST_WORDS)
     finds = list(islice(memory.search(call.chronicle, call.person, sought), MOST_FINDS + 1))
-    call.answer.cards += [recall.find(each, sought) for each in finds[:MOST_FINDS]]
+    call.answer.cards += _under(f"Search: {opening(words)}", [recall.find(each, sought) for each in finds[:MOST_FINDS]])
     if len(finds) > MOST_FINDS:
         yield say("found_many", most=MOST_FINDS)
     else:
@@ -72,11 +75,16 @@ def search(call: Call, words: str) -> Said:
 
 def recap(call: Call) -> Said:
     news = recall.since_last_post(call.chronicle, call.person)
-    call.answer.cards += pages.page_cards(news[-_MOST_RECAPPED:])
+    call.answer.cards += _under("Recap", pages.page_cards(news[-_MOST_RECAPPED:]))
     if len(news) > _MOST_RECAPPED:
         yield say("recap_is_long", most=_MOST_RECAPPED)
     else:
         yield say("since_you_posted") if news else say("nothing_since")
+
+
+def _under(heading: str, cards: Iterable[Card]) -> list[Card]:
+    """One answer may hold several of these."""
+    return [Card(heading), *found] if (found := list(cards)) else []
 
 
 def book(call: Call) -> Said:

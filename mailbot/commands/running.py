@@ -9,7 +9,7 @@ from functools import partial
 from typing import Self
 
 from engine import Mistake
-from engine.names import fold
+from engine.names import fold, words_of
 from mailbot.commands import approval, keeping, secrets
 from mailbot.commands.call import Call, split_name
 from mailbot.commands.command import Trait
@@ -204,8 +204,7 @@ def _scene_named(call: Call, step: Step) -> int:
 
 def _added_later(step: Step, later: Iterable[Step]) -> list[Phrase]:
     """`as` counts for the turn from below `approve`, but the `add` above it does not."""
-    actor = fold(str(step.arguments.get("actor", "")))
-    added = actor and any(
-        fold(str(each.arguments.get("newcomer"))) == actor for each in later if each.number < step.number
-    )
+    actor = {word for word in words_of(str(step.arguments.get("actor", ""))) if not word.isdecimal()}
+    newcomers = (str(each.arguments.get("newcomer", "")) for each in later if each.number < step.number)
+    added = actor and any(actor <= set(words_of(name)) for name in newcomers)
     return [say("added_too_late")] if added else []

@@ -18,11 +18,13 @@ from mailbot.play.chronicle import Chronicle
 from mailbot.reading import closing_block
 from mailbot.reading.limits import Limit
 from mailbot.store.rows import Line, Query
+from mailbot.trust.contents import sign_off_in
 
 MOST_COMMANDS = Limit(200, "commands")
 _LONGEST_COMMAND = 2000
 _APPROVALS = approval.approve, approval.approve_anyway
 _LABELLED = re.compile(r"[^\s:]+(?: [^\s:]+)?:")
+_SIGNATURE = re.compile(r"(?im)^\W{0,3}signature\b")
 _FIX = re.compile(r"(?i)\W{0,3}fix:? ?(?:line )?#?\d{1,3} ?[:：]\s*")
 
 
@@ -37,8 +39,11 @@ class Script(NamedTuple):
 
 def read_script(chronicle: Chronicle, person: Person, text: str, below: str = "", inline: Sequence[str] = ()) -> Script:
     """`below` and `inline` are the words below a quote, and inside a quoted letter. May raise `Refused`."""
-    reader = _Reader(chronicle, person, [line.strip() for line in text.splitlines()])
+    found = sign_off_in(chronicle, person, text)
+    end = found.start if found and found.sure and not _SIGNATURE.search(text) else len(text)
+    reader = _Reader(chronicle, person, [line.strip() for line in text[:end].splitlines()])
     reader.read()
+    reader.skipped += filter(None, text[end:].splitlines())
     reader.read_below(below, inline)
     lines = [Line(each.text, each.query) for each in reader.commands]
     handlers = {each.command.run for each in reader.commands if each.command}
@@ -206,7 +211,8 @@ class _Reader:
         """The wider the audience of a command's text, the surer it must be that a line is more of it."""
         line = self.lines[at]
         if last.has(Trait.VERBATIM):
-            return likeness("", line, self.cast) is not Likeness.CERTAIN
+            signs_off = not last.block and courtesy.signs_off(self.lines, at)
+            return not signs_off and likeness("", line, self.cast) is not Likeness.CERTAIN
         if last.argument("addresses") is not None:
             return "@" in line and not self._recognise(line).command
         if likeness(before, line, self.cast) is not Likeness.PROSE:

@@ -126,6 +126,8 @@ def _why_not(typed: str, person: Person) -> Refusal:
     verbs = {command.verb for command in usable}
     if word in _VERBS - verbs:
         return Refusal("storytellers_only")
+    if word == "set" and not person.storyteller and fitting(typed):
+        return Refusal("request_a_change", line=typed)
     if (
         len(typed.split()) > 3
         and (typed[0].isupper() or not starts_like_command(typed))

@@ -13,6 +13,7 @@ from mailbot.letters.views import Kind
 from mailbot.play import visibility
 from mailbot.play.cast import Character, CharacterId, Person
 from mailbot.play.doubts import Doubt, private_words
+from mailbot.play.story import PageKind
 from mailbot.play.turn import Turn
 from mailbot.reading import MARKER, Refused, closing_block, flow, read_mail
 from mailbot.reading.notation import mentions_in, with_pictures, without_pictures
@@ -75,6 +76,9 @@ def quotes_in(
     own += [spell_stamp(each.start) for each in chronicle.turns()]
     frames = list(_texts(game, (letter for letter in replied if letter.kind != Kind.NOTICE)))
     notices += [letter for letter in replied if letter.kind == Kind.NOTICE]
+    # One that went with a result is in no notice.
+    words = chronicle.archive.pages.latest(chronicle.id, _RECENT_NOTICES * len(chronicle.cast.people), [PageKind.TOLD])
+    told = [*told, *(page.record.narration for page in words)]
     public = visibility.already_public(chronicle, past, own)
     if not (quoted := private_words(text, [*_texts(game, notices), *told], public, [MARKER, *frames])):
         return [], None

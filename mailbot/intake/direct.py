@@ -6,8 +6,8 @@ from mailbot.commands import obeying
 from mailbot.commands.call import Origin
 from mailbot.commands.script import Script, read_script
 from mailbot.games import Game, Games
-from mailbot.intake import moving, proof, replies, restoring, talk, wordless
-from mailbot.intake.subjects import check_orders, explain, has_orders, read_claim
+from mailbot.intake import mending, moving, proof, replies, restoring, talk, wordless
+from mailbot.intake.subjects import Claim, check_orders, explain, has_orders, read_claim
 from mailbot.letters import notices, queries
 from mailbot.letters.slips import NO_CONTEXT, Context, ItemKind, TurnRef
 from mailbot.letters.views import Kind
@@ -85,7 +85,7 @@ def _take(
         return _HANDLED
     if not subject.reply and subject.character and (claim.stamp or claim.character):
         check_orders(chronicle.rules, mail.text)
-        text = contents.post_in(game, person, mail)
+        text = contents.action_in(game, person, mail)
         if not (claim.stamp and claim.character):
             explain(game, person, subject, text, claim, arrival.id, secret=True)
             return _HANDLED
@@ -104,15 +104,25 @@ def _take(
         return "Private mail that showed a key to others. The key is revoked, and no command was run."
     if talk.answers_a_post(game, mail) and talk.ask_for_whom(game, person, mail, arrival.id):
         return _HELD
-    script = _script_of(game, person, mail)
+    return _take_reply(game, person, arrival, mail, key, standing, claim)
+
+
+def _take_reply(
+    game: Game, person: Person, arrival: Arrival, mail: Mail, key: Key | None, standing: Standing, claim: Claim
+) -> str:
+    """Commands, order lines, or both."""
+    chronicle, script = game.chronicle, _script_of(game, person, mail, _top_of(mail))
+    can_post = script.has_commands and chronicle.cast.played_by(person) and has_orders(chronicle.rules, mail.top)
+    if can_post and key and not standing.doubt and _orders_with_commands(game, person, arrival.id, mail, key, claim):
+        return _HANDLED
     if not script.has_commands and chronicle.cast.played_by(person) and has_orders(chronicle.rules, mail.top):
         words = contents.unsigned(mail.top[: closing_block(mail.top)], person.signature)[0]
         if not (
             key
             and key.kind == Kind.RECEIPT
-            and replies.mend(game, person, words, key.context, arrival.id, standing.doubt)
+            and replies.mend(game, person, words, key.context.ids(ItemKind.ACTION), arrival.id, standing.doubt)
         ):
-            replies.offer_secret(game, person, mail, claim, arrival.id)
+            replies.offer_secret(game, person, mail, mail.top, claim, arrival.id)
         return _HANDLED
     if key and key.context.misses >= _MOST_MISSES and not script.has_commands:
         return "Private mail with no command, again and again. It may be a robot's, so it is not answered."
@@ -128,9 +138,37 @@ def _take(
     return _HELD if doubt and any(reply.then for reply in answered) else _HANDLED
 
 
-def _script_of(game: Game, person: Person, mail: Mail) -> Script:
-    # People who are used to list servers put `help` in the subject.
-    text = mail.top if mail.top.strip() or mail.subject.reply else as_typed(KEY.sub("", mail.subject.rest))
+def _orders_with_commands(game: Game, person: Person, number: int, mail: Mail, key: Key, claim: Claim) -> bool:
+    """The commands run first, since `confirm` may enter the post that the orders mend. Returns whether they did."""
+    choice, post = mending.choice_above(mail.top)
+    if choice and not key.context.ids(ItemKind.HELD_POST):
+        origin = Origin(person.id, replies.hold_words(game, person, mail, post, claim, number)[1], number, mail.keys)
+        obeying.send(game, person, obeying.obey(game, origin, read_script(game.chronicle, person, choice)))
+        return True
+    orders, rest = mending.part_orders(game.rules.grammar, person, mail.top)
+    if not orders or (person.storyteller and key.kind != Kind.RECEIPT):
+        return False
+    origin, last = (
+        Origin(person.id, _context_of(game.chronicle, key), number, mail.keys),
+        game.records.actions.last_id(),
+    )
+    answered = obeying.obey(game, origin, _script_of(game, person, mail, rest), None, key.kind == Kind.CONFIRM)
+    if refused := [each.answer for each in answered if each.answer.wrong]:
+        refused[0].dropped.append(say("orders_not_taken", orders=orders))
+    obeying.send(game, person, answered)
+    if not refused and (sender := game.chronicle.cast.people.get(person.id)):
+        entered = range(last + 1, game.records.actions.last_id() + 1)
+        if not replies.mend(game, sender, orders, entered or key.context.ids(ItemKind.ACTION), number, None):
+            replies.offer_secret(game, sender, mail, orders, claim, number)
+    return True
+
+
+def _top_of(mail: Mail) -> str:
+    """People who are used to list servers put `help` in the subject."""
+    return mail.top if mail.top.strip() or mail.subject.reply else as_typed(KEY.sub("", mail.subject.rest))
+
+
+def _script_of(game: Game, person: Person, mail: Mail, text: str) -> Script:
     (text, signature), (below, _) = (contents.unsigned(each, person.signature) for each in (text, mail.below_top))
     script = read_script(game.chronicle, person, text, below, mail.below_marker)
     script.skipped.extend(filter(None, f"{signature}\n{mail.top_left_out}".splitlines()))

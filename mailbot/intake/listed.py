@@ -72,7 +72,7 @@ def _play(
     if fate := wordless.answer(game, person, mail):
         return fate
     check_orders(chronicle.rules, mail.text)
-    text = contents.post_in(game, person, mail)
+    text = (contents.action_in if claim.character else contents.post_in)(game, person, mail)
     doubt = may_be_private or doubt or holding.verification(game)
     if claim.stamp and claim.character and not astray:
         action = posting.compose(chronicle, person, claim.character, text, Proof.LIST, arrival.id, claim.stamp)

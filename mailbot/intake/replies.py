@@ -1,18 +1,20 @@
 """Replies stay discussion, but people hit Reply by habit. A hint lets them make one official."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.names import words_of
-from mailbot.commands import courtesy, keeping
+from mailbot.commands import keeping
 from mailbot.commands.call import Origin
 from mailbot.commands.steps import starts_like_command
 from mailbot.games import Game
+from mailbot.intake import mending
 from mailbot.intake.subjects import Claim, has_orders
 from mailbot.letters import queries
 from mailbot.letters.slips import Context, ItemKind, about
 from mailbot.letters.views import Kind
-from mailbot.play import posting, slots
+from mailbot.play import posting, slots, visibility
 from mailbot.play.actions import ActionState, Proof
 from mailbot.play.cast import Cast, Person, Role
 from mailbot.play.chronicle import Chronicle
@@ -31,22 +33,25 @@ def consider(game: Game, person: Person, mail: Mail, claim: Claim, number: int) 
         return "Discussion."
     if not has_orders(chronicle.rules, mail.text) and not (mail.subject.reply and _is_awaited(chronicle, person)):
         return "Discussion."
-    text = contents.post_in(game, person, mail)
+    text = contents.action_in(game, person, mail)
     context = _keep(game, person, text, _character(chronicle.cast, person, claim), number)
     if chronicle.scene_for(person).turn.hint(person):
         game.send(person, queries.only_talk(chronicle, game.mail, person, text, mail.subject.reply), context)
     return "Discussion, which its author can confirm as an action."
 
 
-def mend(game: Game, person: Person, text: str, receipt: Context, number: int, doubt: Phrase | None) -> bool:
+def mend(game: Game, person: Person, text: str, ids: Sequence[int], number: int, doubt: Phrase | None) -> bool:
     """Order lines in reply to a receipt go into its action. Returns whether they did, or wait for `confirm` to."""
     chronicle, grammar = game.chronicle, game.rules.grammar
-    actions = chronicle.archive.actions.each(receipt.ids(ItemKind.ACTION))
+    actions = chronicle.archive.actions.each(ids)
     if len(actions) != 1 or actions[0].state != ActionState.STANDS or actions[0].author != person.id:
         return False
-    old, character, prose = actions[0], chronicle.cast[actions[0].character], grammar.split(text).prose.split("\n")
-    if not courtesy.is_signature([line.strip() for line in prose], 0):
+    old, character, post = actions[0], chronicle.cast[actions[0].character], grammar.split(text)
+    words = grammar.split(contents.without_sign_off(chronicle, person, text)).prose
+    if not mending.is_only_courtesy(words, visibility.known(chronicle.cast.characters.values(), person)):
         return False
+    text = "\n\n".join(line.text for line in post.lines) if post.prose else text
+    game.games.prompt = game.games.prompt._replace(left_out=post.prose, in_doubt=False)
     mended = grammar.mended(old.text, text)
     action = posting.compose(
         chronicle,
@@ -68,11 +73,15 @@ def mend(game: Game, person: Person, text: str, receipt: Context, number: int, d
     return True
 
 
-def offer_secret(game: Game, person: Person, mail: Mail, claim: Claim, number: int) -> None:
-    """Order lines in a reply to one of the bot's letters."""
+def hold_words(game: Game, person: Person, mail: Mail, words: str, claim: Claim, number: int) -> tuple[str, Context]:
+    """A post in a reply to one of the bot's letters. Nothing says yet who may read it."""
     character = _character(game.chronicle.cast, person, claim)
-    text = contents.post_in(game, person, replace(mail, text=mail.top[: closing_block(mail.top)].rstrip()))
-    held = holding.hold(game, person, PostKind.ACTION, number, text, character, secret=True)
+    text = contents.action_in(game, person, replace(mail, text=words[: closing_block(words)].rstrip()))
+    return text, holding.hold(game, person, PostKind.ACTION, number, text, character, secret=True)
+
+
+def offer_secret(game: Game, person: Person, mail: Mail, words: str, claim: Claim, number: int) -> None:
+    text, held = hold_words(game, person, mail, words, claim, number)
     game.send(person, queries.public_or_secret(game.chronicle, game.mail, person, text), held)
 
 

@@ -34,8 +34,9 @@ def questions(chronicle: Chronicle, proposal: Proposal) -> Iterator[Copy]:
 
 def _idle_npcs(chronicle: Chronicle, proposal: Proposal) -> Iterator[Copy]:
     rules, acting = chronicle.rules, {declaration.character for declaration in proposal.slot.declarations}
+    asked = {question.command.partition(":")[0] for question in proposal.resolution.questions}
     npcs = [each for each in proposal.setup.cast if each.npc and each.present and each.name not in acting]
-    if idle := [each for each in npcs if not rules.is_out(proposal.before[each.id])]:
+    if idle := [each for each in npcs if not rules.is_out(proposal.before[each.id]) and f"as {each.name}" not in asked]:
         names, example = listed(each.name for each in idle), rules.example(proposal.before[idle[0].id])
         verb = "has no orders, and does" if len(idle) == 1 else "have no orders, and do"
         yield Copy(f"{names} {verb} nothing.", f"as {idle[0].name}: {example}")

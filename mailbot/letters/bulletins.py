@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from engine.gametime import spell_duration, spell_stamp, write_stamp
 from engine.names import listed
+from engine.outcomes import Verdict
 from mailbot.letters import pages, subjects
 from mailbot.letters.subjects import Addressing
 from mailbot.letters.views import Card, Kind, Letter, Page
 from mailbot.letters.wording import spell_time
 from mailbot.play import events, visibility
-from mailbot.play.cast import CharacterId, Person
+from mailbot.play.cast import Character, CharacterId, Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.proposal import Proposal
 from mailbot.play.story import PageKind, Part, Record
@@ -37,28 +38,41 @@ def resolution(chronicle: Chronicle, mail: Addressing, proposal: Proposal, clock
 
 
 def result(chronicle: Chronicle, mail: Addressing, published: events.TurnPublished, person: Person) -> Letter | None:
-    proposal, rules, played = published.proposal, chronicle.rules, chronicle.cast.played_by(person)
+    proposal, played = published.proposal, chronicle.cast.played_by(person)
     theirs = _own_parts(proposal.record, person)
     own = tuple(pages.passage(part, Sight.OWN_NUMBERS) for part in theirs)
-    sheets = [
-        replace(
-            pages.sheet_card(rules, each.name, chronicle.sheets[each.id]),
-            lines=tuple(pages.sheet_changes(rules, published.before[each.id], published.after[each.id])),
-        )
-        for each in played
-        if each.id in published.before
-    ]
-    had = {part.name for part in _own_parts(proposal.published.record, person)} if proposal.published else set()
+    sheets = [card for each in played if each.id in published.before for card in _sheet(chronicle, published, each)]
+    before = _own_parts(proposal.published.record, person) if proposal.published else []
+    had, told = {part.name for part in before}, [pages.passage(part, Sight.OWN_NUMBERS) for part in before]
     gone = tuple(f"{name} no longer acts in that turn." for name in sorted(had - {each.character for each in own}))
-    if not (
-        any(x.outcomes or x.notes or not visibility.is_public(x) for x in theirs)
-        or gone
-        or any(card.lines for card in sheets)
-    ):
+    news = (part for part, passage in zip(theirs, own, strict=True) if passage not in told)
+    if not (any(_has_more(proposal, part) for part in news) or gone or any(card.lines for card in sheets)):
         return None
     subject = f"Your result{', retconned' if proposal.published else ''}: {spell_stamp(proposal.start)}"
     cards = Card(text=gone, passages=own), *sheets, Card(copies=subjects.subject_lines(chronicle, mail, person))
     return Letter(Kind.RESULT, subject, cards, subjects.action_buttons(chronicle, mail, played))
+
+
+def _sheet(chronicle: Chronicle, published: events.TurnPublished, character: Character) -> list[Card]:
+    """Later lines of the approving mail may have changed the sheet again."""
+    now, after = chronicle.sheets[character.id], published.after[character.id]
+    card = pages.sheet_card(chronicle.rules, character.name, now)
+    lines = tuple(pages.sheet_changes(chronicle.rules, published.before[character.id], after))
+    if not lines or now == after:
+        return [replace(card, lines=lines)]
+    return [Card(f"{character.name}, in this turn", lines=lines), replace(card, title=f"{card.title}, as it is now")]
+
+
+def _has_more(proposal: Proposal, part: Part) -> bool:
+    """Than its receipt and the resolution have told. A defender is told in any case what may be done next."""
+    rulings = proposal.setup.rulings.orders.get(part.action, {}).values()
+    attacked = any(x.target == part.name for y in proposal.record.parts if visibility.is_public(y) for x in y.outcomes)
+    return (
+        not visibility.is_public(part)
+        or any(each.bonus for each in rulings)
+        or any(each.cost or each.verdict is Verdict.CANCELLED for each in part.outcomes)
+        or (attacked and bool(part.notes or any(each.story and not each.target for each in part.outcomes)))
+    )
 
 
 def _own_parts(record: Record, person: Person) -> list[Part]:

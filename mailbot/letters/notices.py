@@ -65,6 +65,7 @@ def challenged(chronicle: Chronicle, mail: Addressing, event: events.Challenged,
         copies=(
             Copy(f"Answer on {mail.list}, as a new mail with this subject:", subject),
             Copy("Defend with any attribute that fits, adding aspects, or back down:", "\n".join(challenge.answers)),
+            Copy("Or reply to this letter, with this line above your post:", "confirm public"),
         ),
     )
     post = subjects.repost_button(mail, defender.name, own[0], "") if own else Button("", "", subject, mail.list)

@@ -1,7 +1,9 @@
 """The story and the sheets as views. Every view of a turn, in any letter or export, is built here."""
 
+import dataclasses
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import reduce
 
 from msgspec.structs import replace
 
@@ -26,8 +28,11 @@ _IN_WORDS = {
 
 
 def page_view(kind: str, start: datetime, record: Record, reader: Person | None) -> Page:
-    seen = ((part, visibility.sight(part.audience, reader)) for part in record.parts)
-    shown = tuple(passage(part, sight) for part, sight in seen if sight)
+    seen = [(part, sight) for part in record.parts if (sight := visibility.sight(part.audience, reader))]
+    blows: dict[str, set[str]] = {}
+    for outcome in (outcome for part, _ in seen for outcome in part.outcomes):
+        blows.setdefault(outcome.target or "", set()).update(outcome.story)
+    shown = tuple(passage(_without(part, blows.get(part.name, set())), sight) for part, sight in seen)
     return illustrated(
         Page(
             kind,
@@ -40,6 +45,18 @@ def page_view(kind: str, start: datetime, record: Record, reader: Person | None)
             topic=record.topic,
         )
     )
+
+
+def _without(part: Part, told: set[str]) -> Part:
+    """A defender's part repeats what the attack did, for their result. On a page, the attack has said it."""
+    if not told:
+        return part
+    outcomes = [
+        each if each.target else dataclasses.replace(each, story=tuple(x for x in each.story if x not in told))
+        for each in part.outcomes
+    ]
+    notes = [reduce(lambda note, said: note.replace(f" {said}", ""), sorted(told), each) for each in part.notes]
+    return replace(part, outcomes=outcomes, notes=notes)
 
 
 def pictures_in(text: str) -> tuple[Picture, ...]:

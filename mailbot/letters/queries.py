@@ -54,7 +54,8 @@ def public_or_secret(chronicle: Chronicle, mail: Addressing, person: Person, tex
         story=excerpt(text),
         copies=(
             Copy(
-                "To make it public, reply with this. Orders alone go into your post, and anything more replaces it:",
+                "To make it public, reply with this. Orders alone go into your post. "
+                "Anything more replaces it or, in free time, is added:",
                 "confirm public",
             ),
             Copy("To make it a secret one:", "confirm secret"),
@@ -142,12 +143,14 @@ def halted_for_dns(author: str) -> Letter:
     return Letter(Kind.NOTICE, "The restored game needs you", (card,))
 
 
-def with_remarks(letter: Letter, remarks: Iterable[Phrase], guessed: str, left_out: str) -> Letter:
+def with_remarks(letter: Letter, remarks: Iterable[Phrase], guessed: str, left_out: str, in_doubt: bool) -> Letter:
     """What was not taken of the mail that the letter answers."""
     text = [f"Left out, as it is your signature or was added on the way: {opening(left_out, 200)}"] if left_out else []
     text += [f"Left out, as it looks like a signature, a notice or a quote: {opening(guessed, 400)}"] if guessed else []
     # Any other letter that offers `confirm` means something else by it.
-    can_put_back = (guessed or "\n" in left_out) and letter.kind == Kind.RECEIPT and CONFIRM not in letter.buttons
+    can_put_back = (
+        (guessed or (left_out and in_doubt)) and letter.kind == Kind.RECEIPT and CONFIRM not in letter.buttons
+    )
     copies = (Copy("If that is part of your story, reply:", "confirm"),) if can_put_back else ()
     card = Card(text=tuple(text), warnings=tuple(map(word, remarks)), copies=copies)
     return replace(letter, cards=(*letter.cards, card), routine=letter.routine and not (guessed or card.warnings))

@@ -107,8 +107,12 @@ def _one_for_each_mail(bundles: list[Bundle]) -> list[Bundle]:
         return bundles
     homes = {slip.id: each for each in bundles for slip in each.slips.values()}
     by_mail = defaultdict(list)
-    for slip in (slip for each in bundles for slip in each.slips.values() if slip.token and slip.person):
-        by_mail[slip.chronicle, slip.token].append(slip)
+    slips = [slip for each in bundles for slip in each.slips.values() if slip.person]
+    # A challenge is written after the mail that made it, and so has no token.
+    approvals = {slip.chronicle: slip.token for slip in slips if slip.kind == Kind.RESULT}
+    for slip in slips:
+        if token := slip.token or (slip.kind == Kind.NOTICE and approvals.get(slip.chronicle)):
+            by_mail[slip.chronicle, token].append(slip)
     for caused in by_mail.values():
         carrier = riding.carrier_of(caused)
         for slip in caused if carrier else ():

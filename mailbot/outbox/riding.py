@@ -16,16 +16,17 @@ _HEAVIEST_RIDER = 20_000
 
 
 def carrier_of(caused: Sequence[Slip]) -> Slip | None:
-    """Of one mail's letters to one person. For anyone but its sender, only notices go together."""
+    """Of one mail's letters to one person. For anyone but its sender, notices go together, or with a result."""
     kinds = {slip.kind for slip in caused}
     is_sender = not kinds.isdisjoint((Kind.ANSWER, Kind.CONFIRM, Kind.HINT)) or {Kind.RECEIPT, Kind.DRAFT} <= kinds
-    carriers = _CARRIERS if is_sender else [Kind.NOTICE]
+    carriers = _CARRIERS if is_sender else (Kind.RESULT, Kind.NOTICE)
     return next((slip for kind in carriers for slip in reversed(caused) if slip.kind == kind), None)
 
 
 def can_ride(slip: Slip, carrier: Slip) -> bool:
-    if carrier.kind == Kind.NOTICE:
-        return slip.kind == Kind.NOTICE and not (slip.context.is_about_anything or carrier.context.is_about_anything)
+    if carrier.kind in (Kind.NOTICE, Kind.RESULT):
+        plain = not (slip.context.is_about_anything or carrier.context.is_about_anything)
+        return plain and slip.kind in (Kind.NOTICE, carrier.kind)
     return slip.kind in _RIDERS and not (slip.letter.book or is_promised(slip.letter))
 
 
@@ -42,6 +43,10 @@ def carrying(slip: Slip, riders: Sequence[Slip]) -> Slip:
         cards += letter.cards
     own = slip.letter
     letter = replace(own, cards=(*own.cards, *cards)) if slip.kind == Kind.ANSWER else replace(own, answer=tuple(cards))
+    if slip.kind == Kind.RESULT:  # Its reader has not asked for any of it, and must see that there is more.
+        buttons = (*(button for each in riders for button in each.letter.buttons), *own.buttons)
+        subject = f"{own.subject} + {riders[0].letter.subject}"
+        letter = replace(letter, subject=subject, buttons=tuple(dict.fromkeys(buttons)))
     letter = replace(letter, routine=all(each.letter.routine for each in (slip, *riders)))
     # What `confirm`, `not me` and `fix` would have meant in reply to a rider, they mean here.
     items = slip.context.items + tuple(item for each in riders for item in each.context.items)

@@ -1,5 +1,6 @@
 """What is taken of a member's mail: their words without their signature, and their pictures. They hear of the rest."""
 
+import re
 from collections.abc import Sequence
 from hashlib import sha256
 
@@ -7,15 +8,20 @@ from engine import Mistake
 from engine.names import fold
 from mailbot.games import Game
 from mailbot.letters.pictures import scaled
+from mailbot.play import visibility
 from mailbot.play.cast import Person
+from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import say
 from mailbot.reading import Attachment, Mail, read_mail
-from mailbot.reading.notation import Mention, with_pictures
+from mailbot.reading.notation import Mention, mentions_in, with_pictures, without_pictures
+from mailbot.reading.sign_offs import SignOff, find_sign_off
 
 MOST_PICTURES = 10
 # In lines; and how many others, such as a motto of the day, may follow one.
 LONGEST_SIGNATURE, _LINES_BELOW = 20, 5
 _MOST_NAMED = 20
+# The end of a sentence of four words or more.
+_SENTENCE = re.compile(r'(?m)(?: [^ \n]{1,40}){3}[.!?…]["”*]?$')
 
 
 def unsigned(text: str, signature: Sequence[str]) -> tuple[str, str]:
@@ -46,8 +52,34 @@ def _letters(text: str) -> str:
 def post_in(game: Game, author: Person, mail: Mail) -> str:
     text, signature = unsigned(mail.text, author.signature)
     sure = "\n".join(line for line in mail.left_out.splitlines() if line not in mail.guessed.splitlines())
-    game.games.prompt = game.games.prompt._replace(guessed=mail.guessed, left_out=f"{signature}\n{sure}".strip())
+    in_doubt = bool(_SENTENCE.search(sure) or game.rules.grammar.split(sure).lines)
+    left_out = f"{signature}\n{sure}".strip()
+    game.games.prompt = game.games.prompt._replace(guessed=mail.guessed, left_out=left_out, in_doubt=in_doubt)
     return with_pictures(text, pictures_in(game, mail))
+
+
+def action_in(game: Game, author: Person, mail: Mail) -> str:
+    """Talk keeps its sign-off, but the story does not."""
+    post = post_in(game, author, mail)
+    text, prompt = without_pictures(post), game.games.prompt
+    if not (found := sign_off_in(game.chronicle, author, text)):
+        return post
+    if found.sure:  # So it is no reason to write to someone who has asked for quiet.
+        prompt = prompt._replace(left_out=f"{text[found.start :]}\n{prompt.left_out}".strip(), in_doubt=True)
+    else:
+        prompt = prompt._replace(guessed=f"{text[found.start :]}\n{prompt.guessed}".strip())
+    game.games.prompt = prompt
+    return with_pictures(text[: found.start].rstrip(), mentions_in(post))
+
+
+def sign_off_in(chronicle: Chronicle, author: Person, text: str) -> SignOff | None:
+    names = (name for each in visibility.known(chronicle.cast.characters.values(), author) for name in each.names)
+    found = find_sign_off(text, author.address, names)
+    return found if found and not chronicle.rules.grammar.split(text[found.start :]).lines else None
+
+
+def without_sign_off(chronicle: Chronicle, author: Person, text: str) -> str:
+    return text[: found.start].rstrip() if (found := sign_off_in(chronicle, author, text)) else text
 
 
 def pictures_in(game: Game, mail: Mail, wanted: bool = True) -> list[Mention]:

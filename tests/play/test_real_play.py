@@ -1,0 +1,215 @@
+"""What went wrong when people played as they really type: wrapped orders, sign-offs, mends, and needless letters."""
+
+import pytest
+
+from tests.club import CLIMB, ODA, PIM, TELLER, chronicle
+
+
+@pytest.fixture
+def elements(open_club):
+    club = open_club("five-elements")
+    club.say(TELLER, "scene aspect Fog 2")
+    return club
+
+
+def kinds(letters, to):
+    return [each.kind for each in letters if each.to == to]
+
+
+@pytest.mark.parametrize(
+    ("order", "tail"),
+    [
+        ("Attack: Pim with Water, exploit fog and", "stubborn"),
+        ("Attack: Pim with Water, exploit fog and", "Stubborn"),
+        ("Attack: Pim with Water + Quick,", "exploit fog and stubborn"),
+        ("Counterattack: Pim with stealth + Quick, 3 AP, exploit the fog", "and stubborn"),
+    ],
+)
+def test_the_wrapped_end_of_an_order_is_played_and_not_told(elements, order, tail):
+    elements.play(oda=f"Oda lunges.\n{order}\n{tail}\nStakes: he yields", pim="Defend: Earth", ruling=None)
+    assert "exploited Stubborn 2" in elements.draft
+    elements.rule("approve")
+    assert "stubborn" not in elements.resolutions[-1].text.lower()
+
+
+def test_a_description_wrapped_at_sixty_columns_is_whole(club):
+    (receipt,) = club.post("Oda", "Action: Dexterity + Athletics, 1 AP - climb the wall and hop\nover the old gate")
+    assert "climb the wall and hop over the old gate" in receipt
+
+
+def test_a_line_that_may_be_an_orders_end_is_pointed_out(club):
+    (receipt,) = club.post("Oda", "Action: Dexterity + Athletics - climb the wall to see Captain\nBao")
+    assert '"Bao" stays in the story' in receipt
+
+
+def test_a_retcon_leaves_no_consequence_of_zero(elements):
+    elements.play(oda="Pass", pim="Attack: Oda with Fire + Stubborn\nConsequence: Poisoned")
+    elements.say(TELLER, "set Oda Poisoned -1")
+    assert elements.sheet("Oda")["consequences"] == {"Poisoned": 1}
+    elements.say(TELLER, "retcon 03/14/15-09:00:00\nresult Pim failure")
+    elements.rule("approve")
+    assert elements.sheet("Oda")["consequences"] == {}
+
+
+@pytest.mark.parametrize(
+    ("lines", "posted"), [("show Heron\nas Heron: He bows.", 1), ("as Heron: He bows.\nshow Heron", 0)]
+)
+def test_show_holds_an_approval_only_if_it_lays_open_what_was_secret(club, lines, posted):
+    club.say(TELLER, "add Heron: Dexterity 3\nhide Heron")
+    club.play(ruling=f"{lines}\napprove anyway")
+    assert len(club.resolutions) == posted
+
+
+def test_the_blow_is_told_before_the_one_whom_it_felled(club):
+    club.say(TELLER, "add Docker: Dexterity 1\nas Docker: Attack: Pim with Strength + Brawl")
+    blow = "Attack: Docker with Strength + Brawl, 5 AP\nDefend: Dexterity + Dodge"
+    club.play(oda="Pass", pim=blow, ruling="damage Pim/1 7\napprove anyway")
+    text = club.resolutions[-1].text
+    assert text.index("Docker is Incapacitated") < text.index("Gets no chance to act")
+
+
+def test_a_mend_may_have_a_greeting_and_a_sign_off(club):
+    (receipt,) = club.post("Oda", "Oda climbs.\nAction: Dex + Athletcs")
+    assert kinds(club.reply(receipt, f"Oops sorry\n\n{CLIMB}\n\nCy"), ODA) == ["receipt"]
+    assert club.actions == [("Oda", f"Oda climbs.\n{CLIMB}")]
+
+
+@pytest.mark.parametrize("text", [f"{CLIMB}\nask Is it wet?", f"ask Is it wet?\n{CLIMB}"])
+def test_a_mend_and_a_question_share_a_mail(club, text):
+    (receipt,) = club.post("Oda", "Oda climbs.\nAction: Dex + Athletcs")
+    assert kinds(club.reply(receipt, text), ODA) == ["receipt"]
+    assert club.actions == [("Oda", f"Oda climbs.\n{CLIMB}")]
+    assert "Is it wet?" in club.last(TELLER)
+    assert "Athletics" not in club.last(TELLER)
+
+
+def test_a_post_is_confirmed_and_mended_in_one_mail(club):
+    (request,) = club.write(ODA, "Oda climbs.\nAction: Dex + Athletcs", "[Rust] Oda - 03/14/15-09:00:00")
+    (receipt,) = club.reply(request, f"Confirm\n{CLIMB}")
+    assert "in secret" in receipt
+    assert "Oda climbs." in receipt
+    assert "Dexterity 4 + Athletics 2" in receipt
+
+
+def test_a_mend_beside_a_wrong_command_is_not_taken_and_says_so(club):
+    (receipt,) = club.post("Oda", "Oda climbs.")
+    (answer,) = club.reply(receipt, f"{CLIMB}\nquiet\nsheet Nobody")
+    assert "Your order was not taken either" in answer
+    assert club.actions == [("Oda", "Oda climbs.")]
+
+
+def test_an_attack_is_answered_in_one_reply(elements):
+    elements.post("Pim", "Attack: Oda with Fire\nStakes: she yields")
+    assert "confirm public" in (challenge := elements.last(ODA))
+    assert kinds(elements.reply(challenge, "confirm public\nOda ducks.\nDefend: Water"), ODA) == ["receipt"]
+    elements.rule("approve")
+    assert "Oda ducks." in elements.resolutions[-1]
+
+
+@pytest.mark.parametrize("ending", ["Thanks,\nAnn", "Cheers, Tom", "-ann", "Ann", "Thanks all,"])
+def test_a_sign_off_is_left_out_until_confirm_puts_it_back(open_club, ending):
+    table = chronicle()
+    table["character"][0]["player"] = "ann.lee@example.org"
+    club = open_club(character=table["character"])
+    (receipt,) = club.post("Oda", f"Oda waits.\n\n{ending}", sender="ann.lee@example.org")
+    assert club.actions == [("Oda", "Oda waits.")]
+    assert " ".join(ending.split()) in receipt
+    club.reply(receipt, "confirm")
+    assert club.actions == [("Oda", f"Oda waits.\n\n{ending}")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Meet me at dusk.\n\nRegards,\nOda",
+        "She nods.\nThanks, Pim",
+        "The note reads:\nRun.\nRegards,\nA Friend",
+        "Go.\n-Oda",
+    ],
+)
+def test_fiction_keeps_its_sign_off(club, text):
+    club.post("Oda", text)
+    assert club.actions == [("Oda", text)]
+
+
+def test_a_known_signature_is_not_asked_about(club):
+    assert '"Cheers, Tom".' in club.say(ODA, "signature: Cheers, Tom\n\nCheers,\nTom")
+    for body in ("Oda waits.\n\nCheers,\nTom", "Oda waits.\n\n-- \nTom Lee\nLeeds"):
+        (receipt,) = club.post("Oda", body)
+        assert "Left out" in receipt
+        assert "part of your story" not in receipt
+
+
+def test_a_storytellers_own_name_holds_nothing_up(open_club):
+    club = open_club(storytellers=["sam@example.org"])
+    answer = club.say("sam@example.org", "announce:\nRain falls.\n\nThanks all,\nSam")
+    (post,) = (each for each in club.sent if each.kind == "announcement")
+    assert '"Sam"' in answer
+    assert "Rain falls." in post
+    assert "Thanks" not in post
+    assert "Sam" not in post.text
+
+
+def test_a_private_word_goes_with_the_result_and_stays_guarded(club):
+    word = "The ferryman keeps a silver ledger underneath the floorboards."
+    club.play(oda=f"{CLIMB}, 1 AP", ruling=None)
+    letters = club.reply(club.draft, f"approve\nset Oda AP 5\ntell Oda: {word}")
+    assert kinds(letters, ODA) == ["result"]
+    assert word in club.last(ODA)
+    assert "as it is now" in club.last(ODA)
+    assert club.say(TELLER, f"announce:\n{word}").kind == "draft"
+
+
+def test_a_challenge_goes_with_the_result(elements):
+    elements.say(TELLER, "add Wu: Fire 3")
+    elements.play(oda="Action: Water + Quick", ruling="dc Oda 3")
+    letters = elements.reply(elements.draft, "approve\nscene Yard\nas Wu: Attack: Oda with Fire")
+    assert kinds(letters, ODA) == ["result"]
+    assert "Wu attacks Oda" in elements.last(ODA)
+
+
+def test_no_result_repeats_what_its_reader_knows(club):
+    club.play(oda=CLIMB, pim="Action: Strength + Brawl, 1 AP")
+    club.say(TELLER, "retcon 03/14/15-09:00:00\nnarration:\nRain falls.")
+    club.rule("approve")
+    assert len(club.resolutions) == 2
+    assert [len(club.letters(each, "result")) for each in (ODA, PIM)] == [0, 1]
+
+
+def test_an_exchange_is_told_and_offered_once(elements):
+    elements.say(TELLER, "add Wu: Fire 1")
+    elements.post("Pim", "Attack: Wu with Fire\nConsequence: Winded")
+    elements.say(TELLER, "draft")
+    assert "as Wu: Defend" in elements.draft
+    assert "as Wu: Action" not in elements.draft
+    elements.rule("as Wu: Defend: Fire\napprove anyway")
+    assert elements.resolutions[-1].text.count("is left with: Winded") == 1
+
+
+def test_only_a_vain_exploit_is_warned_of(elements):
+    assert "no opponent" not in elements.post("Oda", "Action: Water, exploit fog")[0]
+    assert '"rain" is none' in elements.post("Oda", "Action: Water, exploit rain")[0]
+
+
+def test_receipts_warn_of_what_will_do_nothing(club):
+    club.play(oda="Rest")
+    (receipt,) = club.post("Oda", "Rest\nask Do I know these marks?", 1)
+    assert "Rest refills nothing" in receipt
+    assert "was not run" in receipt
+
+
+def test_refusals_point_the_way(club):
+    assert 'write "request set Oda Occult 5"' in club.say(ODA, "note a: b\nset Oda Occult 5")
+    answer = club.say(ODA, "status\nCould we play on Friday instead?")
+    assert "fix 2: ask Could we play on Friday instead?" in answer
+    club.reply(answer, "fix 2: ask Could we play on Friday instead?")
+    assert "Friday" in club.last(TELLER)
+    ruling = "approve\nadd Docker x2: Brawl 2\nturn 3s\nas Docker 1: Pass"
+    assert 'It is added below "approve"' in club.play(ruling=ruling)
+
+
+def test_look_ups_are_labelled(club):
+    club.play(oda="Oda finds a ledger.")
+    answer = club.say(PIM, "search ledger\ncast\nrecap")
+    assert all(f"\n{each}\n--" in answer.text for each in ("Search: ledger", "Who is who", "Recap"))
+    assert "reply: quiet" in club.last(PIM, "welcome")
