@@ -58,7 +58,7 @@ def test_lines_below_an_approval_that_brings_a_draft_wait_for_it(fight):
     assert "1. remove Thug 2. tell Pim: It stings." in fight.draft
     fight.rule("approve\nremove Thug")
     assert "Down he goes." in fight.resolutions[0]
-    assert ("Thug" in fight.state["characters"], len(fight.letters(PIM, "notice"))) == (False, 1)
+    assert ("Thug" in fight.state["characters"], sum("It stings." in x for x in fight.letters(PIM))) == (False, 1)
 
 
 def test_a_waiting_line_is_tried_at_once(fight):

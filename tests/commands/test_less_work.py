@@ -39,7 +39,7 @@ def test_an_owners_older_frame_still_shows_the_answer(open_club, tmp_path):
 
 def test_a_storyteller_who_plays_gets_their_result_with_their_answer(club):
     club.say(TELLER, f"give Oda to {TELLER}")
-    club.post("Oda", CLIMB, sender=TELLER)
+    club.post("Oda", f"{CLIMB}, 1 AP", sender=TELLER)
     club.post("Pim", "He watches.")
     letters = club.reply(club.draft, "approve")
     assert [letter.to for letter in letters] == [LIST, TELLER]

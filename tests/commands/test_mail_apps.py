@@ -47,10 +47,9 @@ def test_a_story_that_ends_in_a_signature_is_previewed_until_that_is_learned(clu
     assert not any(ending.split()[-1] in letter.text for letter in club.letters(LIST))
 
 
-def test_a_story_signed_with_the_name_in_ones_address_is_previewed_without_it(club):
-    preview = club.play(ruling="approve\nnarration:\nRain drums on the yard.\n\nTeller")
-    assert not club.resolutions
-    club.reply(preview, "approve")
+def test_a_story_signed_with_the_name_in_ones_address_is_posted_without_it(club):
+    answer = club.play(ruling="approve\nnarration:\nRain drums on the yard.\n\nTeller")
+    assert 'did not run it: "Teller"' in answer
     assert ("Rain drums" in club.resolutions[0], "Teller" in club.resolutions[0]) == (True, False)
 
 

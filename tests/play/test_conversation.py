@@ -98,7 +98,7 @@ def test_talk_after_the_draft_opens_the_next_turn(club):
     speak(club, "Oda", "09:03", "She adds sugar.")
     assert "open the next turn: 2" in club.answer(club.reply(seen, "approve\nnarration:\nIt cools."))
     assert "sugar" not in club.resolutions[0]
-    assert "has moved to the open one" in club.last(ODA, "receipt")
+    assert len(club.letters(ODA, "receipt")) == 2
 
     speak(club, "Oda", "09:06", "She drinks.")
     speak(club, "Oda", "09:03", "She adds honey.")

@@ -158,7 +158,10 @@ def test_a_forged_resolution_can_be_voided(club):
 
 
 def test_a_new_scene_may_follow_the_approval_in_one_mail(club):
-    club.play(ruling="approve\nscene The Roof at 03/14/15-10:00: Oda\nadd Crow: Wits 3\nnarration:\nUp she goes.")
+    club.play(
+        oda=f"{CLIMB}, 1 AP",
+        ruling="approve\nscene The Roof at 03/14/15-10:00: Oda\nadd Crow: Wits 3\nnarration:\nUp she goes.",
+    )
     assert [letter.kind for letter in club.letters(LIST)] == ["resolution", "announcement"]
     assert "Up she goes." in club.resolutions[0]
     assert (club.state["clock"], club.state["awaited"]) == ("03/14/15-10:00:00", ["Oda"])
