@@ -122,7 +122,8 @@ def check_against(draft, post, story, results):
         assert story_of(shown) == story_of(post.text)
     assert "tell Oda" not in post
     if "Retcon" not in draft.subject:
-        for change in (line for result in results for line in re.findall(r"(?m)^\* (.* → .*)", result.text)):
+        of_the_turn = (result.text.partition("The storyteller has changed your sheet")[0] for result in results)
+        for change in (line for text in of_the_turn for line in re.findall(r"(?m)^\* (.* → .*)", text)):
             assert change in draft.text
 
 

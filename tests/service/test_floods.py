@@ -38,7 +38,7 @@ def test_strangers_and_forgers_cannot_hold_up_a_turn(open_club):
         club.post("Oda", "Pass", sender=f"stranger{number}@example.net", hold=True)
         club.write(PIM, "status", hold=True)
     club.run()
-    club.play()
+    club.play(oda="Action: Dexterity + Athletics, 1 AP")
     assert len(club.resolutions) == 1
     assert club.letters(ODA, "result")
     assert "daily limit" in club.last(OWNER)
