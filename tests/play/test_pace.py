@@ -1,6 +1,6 @@
 """Deadlines, absence, and the clock."""
 
-from tests.club import CLIMB, DAY, HOUR, LIST, ODA, PIM, TELLER, stamp
+from tests.club import CLIMB, DAY, HOUR, LIST, ODA, OWNER, PIM, TELLER, stamp
 
 
 def kinds(letters):
@@ -20,7 +20,10 @@ def test_one_reminder_then_the_standing_order_plays(club):
 
 def test_a_slow_storyteller_is_reminded_twice_and_nothing_publishes_itself(club):
     club.play(ruling=None)
-    assert kinds(letter for _ in range(30) for letter in club.wait(DAY)) == [(TELLER, "reminder")] * 2
+    assert kinds(letter for _ in range(30) for letter in club.wait(DAY)) == [
+        *[(TELLER, "reminder")] * 2,
+        (OWNER, "notice"),
+    ]
 
 
 def test_an_empty_turn_is_drafted_only_when_asked(club):
