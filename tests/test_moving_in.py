@@ -302,7 +302,7 @@ def test_the_past_can_be_read_but_not_reopened(club):
     for stamp in (FIRST, "01/02/13-18:00"):
         answer = club.say(PIM, f"history {stamp}")
         assert ("The lock gives" in answer, "ferry" in answer) == (True, False)
-    assert "No resolved turn" in club.say(PIM, "history 01/01/13-10:00")
+    assert "No finished turn" in club.say(PIM, "history 01/01/13-10:00")
     assert "cannot be reopened" in club.say(TELLER, f"retcon {FIRST}")
     club.post("Oda", "She goes back.", subject=f"[Rust] Oda - {FIRST}")
     assert "in the imported past" in club.last(ODA)

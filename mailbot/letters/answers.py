@@ -12,7 +12,7 @@ _USUAL = Button("Status", "status"), Button("Help", "help")
 _MOST_SKIPPED = 12
 _NO_COMMANDS = "I found no commands. They go at the very top of a reply, above the quoted text."
 _YES = 'To say yes to a letter, reply to it with the word that it offers, such as "confirm" or "approve".'
-_KEPT = "Nothing was changed, since a line is wrong. I have kept your mail, so there is no need to type it again."
+_KEPT = "Nothing was changed, because a line is wrong. I have kept your mail, so there is no need to type it again."
 _KEPT_BUT = "Only the lines marked as done were done, since another is wrong. I have kept the rest of your mail."
 
 
@@ -92,8 +92,8 @@ def cards(answer: Answer) -> list[Card]:
         text.append(_KEPT_BUT if any(each.fate is Fate.DONE for each in answer.results) else _KEPT)
         numbers = sorted(each.number for each in answer.results if each.fate is Fate.WRONG)
         copies = (
-            Copy("To mend it and run it all, reply:", "\n".join(f"fix {number}: THE RIGHT LINE" for number in numbers)),
-            Copy("Or, to run it without that:", "\n".join(f"fix {number}: none" for number in numbers)),
+            Copy("To fix it and run the whole mail, reply:", "\n".join(f"fix {number}: THE RIGHT LINE" for number in numbers)),
+            Copy("Or, to run the mail without that line:", "\n".join(f"fix {number}: none" for number in numbers)),
         )
         if answer.may_be_signature:
             copies += (Copy("If the end is your signature, to run the mail and never be asked again:", "signature"),)

@@ -205,7 +205,7 @@ def test_refusals_point_the_way(club):
     club.reply(answer, "fix 2: ask Could we play on Friday instead?")
     assert "Friday" in club.last(TELLER)
     ruling = "approve\nadd Docker x2: Brawl 2\nturn 3s\nas Docker 1: Pass"
-    assert 'It is added below "approve"' in club.play(ruling=ruling)
+    assert 'You added this character below "approve"' in club.play(ruling=ruling)
 
 
 def test_look_ups_are_labelled(club):

@@ -79,7 +79,7 @@ def test_a_hand_written_resolution_for_a_past_turn_is_a_retcon(club):
 
 
 def test_only_a_resolved_turn_can_be_reopened(club):
-    assert "No resolved turn holds" in club.say(TELLER, f"retcon {stamp()}")
+    assert "No finished turn includes" in club.say(TELLER, f"retcon {stamp()}")
 
 
 def test_not_me_takes_a_forgery_out_of_an_open_retcon(club):

@@ -12,7 +12,7 @@ def test_not_me_after_approval_brings_a_retcon_with_the_real_post(club):
     (receipt,) = club.post("Oda", f"She jumps off the roof.\n{CLIMB}, 5 AP")
     club.post("Pim", "Pass")
     club.rule("approve")
-    assert "It stands until they approve" in club.answer(club.reply(receipt, "not me"))
+    assert "It stays in the story until they approve" in club.answer(club.reply(receipt, "not me"))
     assert club.sheet("Oda")["ap"] == 0
     assert "was not theirs" in club.last(TELLER, "notice")
     club.rule("approve")

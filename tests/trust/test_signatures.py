@@ -131,7 +131,7 @@ def test_a_dns_failure_is_retried_then_holds_the_mail_and_teaches_nothing(club, 
     names.failing = True
     club.deliver(signed(post_by("Oda", "Mine."), LISTS, club.now))
     assert len(names.asked) > 1
-    assert "could not reach DNS" in club.last(ODA, "confirm")
+    assert "DNS did not answer" in club.last(ODA, "confirm")
     club.reply(club.last(ODA), "confirm")
     assert club.actions == [("Oda", "Mine.")]
     assert "receipt" in [letter.kind for letter in club.post("Pim", "Pass")]
