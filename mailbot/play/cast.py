@@ -96,6 +96,10 @@ class Cast(Struct):
     def storytellers(self) -> tuple[Person, ...]:
         return tuple(person for person in self.people.values() if person.storyteller)
 
+    def if_here(self, id: int) -> tuple[Person, ...]:
+        """An action may outstay its author."""
+        return (self.people[id],) if id in self.people else ()
+
     def members(self) -> list[Person]:
         """Those who get the list's mail."""
         return [

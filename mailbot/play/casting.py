@@ -7,7 +7,7 @@ from engine import Effect, Sheet, check_name
 from engine.names import fold
 from engine.sheets import BLANK
 from mailbot.play import drafting, posting, requests, visibility
-from mailbot.play.actions import Action, Request
+from mailbot.play.actions import Request
 from mailbot.play.cast import Character, Person, Role, among
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.events import (
@@ -76,21 +76,14 @@ def hand_over(chronicle: Chronicle, character: Character, player: Person | None)
     character.player, character.standing = player.id if player else None, None
     if player:
         # What a storyteller has entered for an NPC is a secret too, until it is resolved.
-        posting.withdraw_all(chronicle, lambda each: each.character == character.id and (each.secret or not former))
+        posting.withdraw_all(
+            chronicle, lambda x: x.character == character.id and (x.secret or (x.by_storyteller and not former))
+        )
         player.role = Role.PLAYING
-    if former and (heir := player or next(iter(chronicle.cast.storytellers()), None)) and _is_idle(chronicle, former):
-        pass_on_actions(chronicle, heir, lambda each: each.character == character.id and each.author == former.id)
     if player and player.welcomed:
         chronicle.emit(CharacterGiven((player,), character))
     if former:
         _part_with(chronicle, former, character)
-
-
-def pass_on_actions(chronicle: Chronicle, heir: Person, wanted: Callable[[Action], bool]) -> None:
-    """Their author is going, and they are still to be played."""
-    for scene in chronicle.scenes.values():
-        for action in filter(wanted, chronicle.actions_in(scene, scene.clock, datetime.max)):
-            chronicle.archive.actions.change(action, author=heir.id)
 
 
 def set_hidden(chronicle: Chronicle, character: Character, hidden: bool) -> None:
@@ -107,7 +100,7 @@ def _read_again(chronicle: Chronicle, shown: Character) -> None:
     for action in chronicle.actions_in(scene, scene.clock, datetime.max):
         orders = fold(" ".join(line.body for line in chronicle.rules.grammar.split(action.text).lines))
         if visibility.unseen_by_author(action, [shown]) and any(fold(name) in orders for name in shown.names):
-            chronicle.emit(ActionEntered((chronicle.cast.people[action.author],), action))
+            chronicle.emit(ActionEntered(chronicle.cast.if_here(action.author), action))
 
 
 def remove(chronicle: Chronicle, character: Character) -> None:
@@ -137,15 +130,10 @@ def _report(chronicle: Chronicle, closed: list[Request]) -> None:
     chronicle.emit(*(Dropped(say("dropped_request", number=request.number)) for request in closed))
 
 
-def _is_idle(chronicle: Chronicle, person: Person) -> bool:
-    return not (person.storyteller or person.role in (Role.GUEST, Role.READER) or chronicle.cast.played_by(person))
-
-
 def dismiss_if_idle(chronicle: Chronicle, person: Person) -> bool:
-    """Whoever has no part left goes, with all that is theirs. Their keys die with their id, which is never reused."""
-    if not _is_idle(chronicle, person):
+    """Whoever has no part left goes, and their keys die with their id. What they have posted is still played."""
+    if person.storyteller or person.role in (Role.GUEST, Role.READER) or chronicle.cast.played_by(person):
         return False
-    posting.withdraw_all(chronicle, lambda action: action.author == person.id)
     _report(chronicle, requests.close(chronicle, lambda request: request.asker == person.id))
     del chronicle.cast.people[person.id]
     chronicle.emit(PersonLeft(person))

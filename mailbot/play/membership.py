@@ -30,14 +30,12 @@ def make_storyteller(person: Person) -> None:
 
 
 def leave(chronicle: Chronicle, person: Person) -> list[Character]:
-    """Returns their characters, which stay as NPCs. What they have posted is still played."""
+    """Returns their characters, which stay as NPCs."""
     cast, told_the_story = chronicle.cast, person.storyteller
     person.storyteller, person.role = False, Role.LEAVING
     for character in (theirs := cast.played_by(person)):
         character.player, character.npc, character.standing = None, True, None
-    if heirs := cast.storytellers():
-        casting.pass_on_actions(chronicle, heirs[0], lambda action: action.author == person.id)
-    elif told_the_story:
+    if told_the_story and not cast.storytellers():
         chronicle.emit(OwnerNeeded(say("no_storyteller_is_left", address=person.address)))
     return theirs
 

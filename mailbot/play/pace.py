@@ -49,7 +49,10 @@ def _skip_empty_turns(chronicle: Chronicle, scene: Scene, settle: float, alarm: 
     if first and (not missing or alarm.passed(scene.due)) and alarm.settled(scene.turn.changed + settle):
         clock = scene.slot_of(first.stamp)
         for passed in chronicle.actions_in(scene, scene.clock, clock):
-            posting.refer(chronicle, chronicle.cast.people[passed.author], passed, say("turn_is_past", clock=clock))
+            if author := chronicle.cast.people.get(passed.author):
+                posting.refer(chronicle, author, passed, say("turn_is_past", clock=clock))
+            else:
+                posting.withdraw(chronicle, passed)
         staging.move_clock(chronicle, scene, clock)
 
 

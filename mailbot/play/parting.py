@@ -111,7 +111,7 @@ def _one_post_a_turn(chronicle: Chronicle, scene: Scene) -> None:
         for action in (*earlier, last):
             chronicle.archive.actions.change(action, state=ActionState.REPLACED)
         joined = chronicle.archive.actions.add(replace(last, id=0, text=text, state=ActionState.STANDS, replaces=None))
-        chronicle.emit(ActionEntered((chronicle.cast.people[joined.author],), joined))
+        chronicle.emit(ActionEntered(chronicle.cast.if_here(joined.author), joined))
 
 
 def _unplayed(chronicle: Chronicle, scene: Scene) -> list[Action]:

@@ -34,7 +34,7 @@ def _resolve(chronicle: Chronicle, scene: Scene, proposal: Proposal) -> None:
     for action in chronicle.actions_in(scene, start):
         if action.id in scene.turn.deferred:
             posting.move_on(chronicle, action, end)
-            chronicle.emit(ActionEntered((chronicle.cast.people[action.author],), action))
+            chronicle.emit(ActionEntered(chronicle.cast.if_here(action.author), action))
         else:
             actions.change(action, state=ActionState.RESOLVED if action.id in played else ActionState.REPLACED)
     place, talk_goes_on = chronicle.ledger.enter(f"turn {write_stamp(start)}", proposal.effects), scene.turn.deferred
