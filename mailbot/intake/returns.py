@@ -21,8 +21,9 @@ _RECENT_POSTS, _LONGEST_REASON = 5, 600
 
 def note_echo(games: Games, arrival: Arrival, raw: bytes, mail: Mail) -> None:
     via = routes.list_of(games.directory, mail)
-    for post in _posts_named(games, raw) if via in mail.lists else ():
-        if post.recipient == via:
+    for post in (each for each in _posts_named(games, raw) if each.recipient == via):
+        games.records.outbox.mark_passed_on(post)
+        if via in mail.lists:
             games.records.outbox.change(post, awaits_echo=False)
             games.records.lists.learn(via, echoes=True, carries_headers=True)
             # Every member could forge an echo, so it never adds to the signers of a list that has some.

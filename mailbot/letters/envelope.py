@@ -23,6 +23,10 @@ POST_ID = re.compile(rb"post\.[0-9a-f]{24}(?:\.[0-9a-f]{8})?")
 _BETWEEN_TEXTS, _BETWEEN_PICTURES, _BETWEEN_FILES = "=_chronicle", "=_pictures", "=_files"
 # The headers that follow this one describe the body.
 _LAST_HEADER = b"\r\nMIME-Version: 1.0\r\n"
+_PLAIN_PART = re.compile(
+    rb"text/plain; charset=utf-8\r\nContent-Transfer-Encoding: (\S+)\r\n\r\n(.*?)\r\n--" + _BETWEEN_TEXTS.encode(),
+    re.DOTALL,
+)
 
 
 class Thread(NamedTuple):
@@ -101,12 +105,13 @@ def with_attachments(raw: bytes, attachments: list[bytes]) -> bytes:
     return head + _LAST_HEADER + _multipart("mixed", _BETWEEN_FILES, [body, *attachments])
 
 
-def without_attachments(raw: bytes) -> bytes:
-    """The letter as it was sealed."""
+def only_words(raw: bytes) -> bytes:
+    """A sealed letter with nothing but its plain text, decoded. It is for reading, and cannot be sent."""
     head, _, body = raw.partition(_LAST_HEADER)
-    if not body.startswith(b"Content-Type: multipart/mixed"):
+    if not body.startswith(b"Content-Type: multipart/") or not (plain := _PLAIN_PART.search(body)):
         return raw
-    return head + _LAST_HEADER + body.split(f"\r\n--{_BETWEEN_FILES}\r\n".encode(), 2)[1]
+    text = binascii.a2b_base64(plain[2]) if plain[1] == b"base64" else binascii.a2b_qp(plain[2])
+    return head + _LAST_HEADER + b"Content-Type: text/plain; charset=utf-8\r\n\r\n" + text
 
 
 def size_without_pictures(raw: bytes) -> int:

@@ -124,11 +124,9 @@ class Pages(Repository[StoryPage]):
     def with_words(self, chronicle: str, words: Sequence[str]) -> Iterator[StoryPage]:
         """Those that have them all somewhere, newest first."""
         self.flush()
-        has_all = (page_words.c.words.contains(word, autoescape=True) for word in words)
-        query = (
-            sa.select(page_words.c.id).filter_by(chronicle=chronicle).where(*has_all).order_by(page_words.c.id.desc())
-        )
-        ids = list(self.connection.scalars(query))
+        query = sa.select(page_words.c.id, page_words.c.words).filter_by(chronicle=chronicle)
+        found = self.connection.execute(query.order_by(page_words.c.id.desc()), execution_options={"yield_per": CHUNK})
+        ids = [id for id, has in found if all(map(has.__contains__, words))]
         past = self.connection.scalars(self._imported(chronicle).with_only_columns(pages.c.id))
         ages = {id: age for age, id in enumerate(past, 1)}
         ids.sort(key=lambda id: ages.get(id, 0))

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 import sqlalchemy as sa
 
-from mailbot.letters.envelope import without_attachments
+from mailbot.letters.envelope import only_words
 from mailbot.letters.views import POSTS, Kind
 from mailbot.store.repository import CHUNK, Repository, chunks
 from mailbot.store.rows import LetterState, Outgoing
 from mailbot.store.schema import outbox, outbox_bytes
+from mailbot.store.thinning import CAME_BACK, CONTENTS, keep_only_words, thin_behind
 
 _WRITTEN = sa.select(outbox.c.kind, outbox.c.unproven, outbox.c.written).where(
     outbox.c.recipient == sa.bindparam("recipient"),
@@ -29,12 +30,7 @@ _NEWEST = (
     .order_by(_LAST.c.id.desc())
     .limit(sa.bindparam("most"))
 )
-_CONTENTS = sa.select(outbox_bytes.c.raw).where(outbox_bytes.c.id == sa.bindparam("which"))
-_UNSENT_CONTENTS = _CONTENTS.where(outbox.c.id == outbox_bytes.c.id, outbox.c.state == LetterState.UNSENT.value)
-_FORGET = outbox_bytes.delete().where(outbox_bytes.c.id == sa.bindparam("which"))
-_REWRITE = outbox_bytes.update().where(outbox_bytes.c.id == sa.bindparam("which"))
-# These keep their bytes once sent, so that a reply can be checked for unmarked quotes of them, and a post sent again.
-_KEPT = (Kind.DRAFT, Kind.NOTICE, Kind.ANSWER, *POSTS)
+_UNSENT_CONTENTS = CONTENTS.where(outbox.c.id == outbox_bytes.c.id, outbox.c.state == LetterState.UNSENT.value)
 _LIMIT_NOTICE = sa.and_(outbox.c.kind == Kind.NOTICE.value, outbox.c.reported)
 
 
@@ -62,15 +58,15 @@ class Outbox(Repository[Outgoing]):
             self._contents = []
 
     def contents(self, letter: Outgoing) -> bytes:
-        """Without any book that is still attached."""
+        """Its words alone, whether or not it has left."""
         self.flush()
-        raw: bytes = self.connection.execute(_CONTENTS, {"which": letter.id}).scalar_one()
-        return without_attachments(raw)
+        raw: bytes = self.connection.execute(CONTENTS, {"which": letter.id}).scalar_one()
+        return only_words(raw)
 
     def kept_contents(self, letter: Outgoing) -> bytes | None:
-        """Format 0001 did not keep its posts."""
+        """None once nothing can need them: see `thinning`."""
         self.flush()
-        raw: bytes | None = self.connection.scalar(_CONTENTS, {"which": letter.id})
+        raw: bytes | None = self.connection.scalar(CONTENTS, {"which": letter.id})
         return raw
 
     def unsent_contents(self, letter: Outgoing) -> bytes | None:
@@ -79,16 +75,11 @@ class Outbox(Repository[Outgoing]):
 
     def mark_sent(self, letter: Outgoing, now: float) -> None:
         self.change(letter, state=LetterState.SENT, sent=now)
-        if letter.kind not in _KEPT:
-            self.connection.execute(_FORGET, {"which": letter.id})
-        self._drop_book(letter)
+        (thin_behind if letter.kind in POSTS else keep_only_words)(self.connection, letter)
 
-    def _drop_book(self, letter: Outgoing) -> None:
-        """A book takes megabytes, and can be made again."""
-        if letter.kind == Kind.ANSWER and (raw := self.kept_contents(letter)):
-            bare = without_attachments(raw)
-            if bare != raw:
-                self.connection.execute(_REWRITE, {"which": letter.id, "raw": bare})
+    def mark_passed_on(self, post: Outgoing) -> None:
+        if post.state == LetterState.SENT:
+            self.change(post, fate=CAME_BACK)
 
     def unpark(self) -> int:
         again = outbox.update().filter_by(state=LetterState.PARKED).values(state=LetterState.UNSENT, not_before=0)
@@ -129,4 +120,5 @@ class Outbox(Repository[Outgoing]):
         theirs = self._where(chronicle=chronicle, recipient=recipient).where(outbox.c.kind.in_(list(kinds)))
         for letter in self._find(theirs.where(outbox.c.state.in_([LetterState.UNSENT, LetterState.PARKED]))):
             self.change(letter, state=LetterState.CANCELLED)
-            self._drop_book(letter)
+            if letter.kind not in POSTS:
+                keep_only_words(self.connection, letter)

@@ -13,6 +13,7 @@ from mailbot.play.story import Record
 from mailbot.reading.dkim import Signatures
 from mailbot.store import shapes
 from mailbot.store.rows import Line
+from mailbot.store.squeezing import Squeezed, SqueezedText
 from mailbot.store.trouble import Damaged
 
 # The newest migration, named here so that a start with nothing to migrate need not load Alembic.
@@ -24,7 +25,7 @@ metadata = sa.MetaData()
 class Packed(sa.TypeDecorator[Any]):
     """A live value, kept as the JSON of its stored shape."""
 
-    impl = sa.Text
+    impl: Any = sa.Text
     cache_ok = True
 
     def __init__(self, live: Any, shape: Any) -> None:
@@ -44,6 +45,11 @@ class Packed(sa.TypeDecorator[Any]):
             return msgspec.convert(self._decoder.decode(value), self.live, from_attributes=True)
         except msgspec.DecodeError as error:
             raise Damaged(f"The database holds a record that is not in format {REVISION}: {error}.") from None
+
+
+class SqueezedPacked(Packed):
+    impl = SqueezedText
+    cache_ok = True
 
 
 def _table(name: str, *indexes: sa.Index, **columns: Any) -> sa.Table:
@@ -87,7 +93,7 @@ inbox = _table(
     signatures=[Packed(Signatures, shapes.Signatures)],
     route=[sa.Text],
 )
-inbox_bytes = _table("inbox_bytes", raw=sa.LargeBinary)
+inbox_bytes = _table("inbox_bytes", raw=Squeezed)
 unfetched = _table(
     "unfetched",
     account=sa.Text,
@@ -147,7 +153,7 @@ actions = _table(
     character=sa.Text,
     stamp=sa.DateTime,
     secret=sa.Boolean,
-    text=sa.Text,
+    text=SqueezedText,
     author=sa.Integer,
     by_storyteller=sa.Boolean,
     proof=sa.Text,
@@ -185,13 +191,13 @@ pages = _table(
     start=sa.DateTime,
     end=sa.DateTime,
     sequence=sa.Integer,
-    record=Packed(Record, shapes.Record),
+    record=SqueezedPacked(Record, shapes.Record),
     place=[sa.Integer],
     current=sa.Boolean,
     scene=sa.Integer,
 )
 # Each page's words, apart from its record so that a search has less to read.
-page_words = _table("page_words", chronicle=sa.Text, words=sa.Text)
+page_words = _table("page_words", chronicle=sa.Text, words=SqueezedText)
 pictures = sa.Table(
     "pictures",
     metadata,
@@ -294,7 +300,7 @@ outbox = _table(
     reported=sa.Boolean,
     unsure=sa.Integer,
 )
-outbox_bytes = _table("outbox_bytes", raw=sa.LargeBinary)
+outbox_bytes = _table("outbox_bytes", raw=Squeezed)
 
 
 def packed_columns() -> list[sa.Column[Any]]:

@@ -6,7 +6,7 @@ import sqlite3
 import subprocess
 import time
 from collections import deque
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.resources import files
 from itertools import count
 from pathlib import Path
@@ -16,6 +16,7 @@ import sqlalchemy as sa
 from engine import Mistake
 from mailbot.store import schema
 from mailbot.store.database import Database, keep_private
+from mailbot.store.squeezing import Squeezed
 from mailbot.store.trouble import Damaged, StoreTrouble
 
 MIGRATIONS = str(files("mailbot.migrations"))
@@ -46,9 +47,13 @@ def require_current(database: Database) -> None:
 def read_everything(database: Database) -> None:
     """Raises `Damaged` at the first record that is not in the format."""
     with database.connect() as connection:
-        for column in schema.packed_columns():
+        for column in (each for table in schema.metadata.sorted_tables for each in table.c):
+            if not isinstance(column.type, sa.TypeDecorator):
+                continue
+            # A mail may take megabytes.
+            options = {"yield_per": 1 if isinstance(column.type, Squeezed) else 500}
             try:
-                deque(connection.scalars(sa.select(column), execution_options={"yield_per": 500}), maxlen=0)
+                deque(connection.scalars(sa.select(column), execution_options=options), maxlen=0)
             except Damaged as damage:
                 raise Damaged(f"{damage} It is in {column}. Restore a backup.") from None
 
@@ -71,6 +76,10 @@ def migrate(database: Database, folder: Path) -> Path | None:
             if backup:
                 backup.unlink()
             raise
+    if backup:
+        # This only gives back the room that the old format took, so the bot can start without it.
+        with suppress(StoreTrouble):
+            compact(database)
     return backup
 
 

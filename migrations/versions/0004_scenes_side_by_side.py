@@ -1,8 +1,9 @@
-"""Several clocks at once, and a story that can be searched. The bot fills `page_words` when it starts."""
+"""Several clocks at once, a story that can be searched, and compression. The bot fills `page_words` when it starts."""
 
 import json
 
 import sqlalchemy as sa
+import zstandard
 from alembic import op
 
 revision = "0004"
@@ -27,7 +28,7 @@ def upgrade() -> None:
         "page_words",
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("chronicle", sa.Text, nullable=False),
-        sa.Column("words", sa.Text, nullable=False),
+        sa.Column("words", sa.LargeBinary, nullable=False),
     )
     connection = op.get_bind()
     records = connection.execute(sa.select(_PAGES.c.id, _PAGES.c.record))
@@ -36,6 +37,23 @@ def upgrade() -> None:
     for id, present in connection.execute(sa.select(_CHRONICLES)).all():
         _note_the_last_turn(connection, id, present)
     _note_addresses(connection)
+    # Last, since SQL cannot read these afterwards.
+    for table, column in (("actions", "text"), ("pages", "record")):
+        with op.batch_alter_table(table) as altered:
+            altered.alter_column(column, type_=sa.LargeBinary, postgresql_using=f"convert_to({column}, 'UTF8')")
+        _compress(connection, table, column, at_once=100)
+    for table in ("inbox_bytes", "outbox_bytes"):
+        _compress(connection, table, "raw", at_once=1)  # A mail may take megabytes.
+
+
+def _compress(connection: sa.Connection, name: str, column: str, at_once: int) -> None:
+    table, last = sa.table(name, sa.column("id"), sa.column(column, sa.LargeBinary)), 0
+    compress = zstandard.ZstdCompressor(write_checksum=True).compress
+    read = sa.select(table).where(table.c.id > sa.bindparam("last")).order_by(table.c.id).limit(at_once)
+    write = table.update().where(table.c.id == sa.bindparam("which"))
+    while rows := connection.execute(read, {"last": last}).all():
+        connection.execute(write, [{"which": id, column: compress(value)} for id, value in rows])
+        last = rows[-1].id
 
 
 def _note_addresses(connection: sa.Connection) -> None:

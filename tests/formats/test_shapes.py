@@ -49,7 +49,10 @@ def test_a_renamed_key_fails_the_check_and_shows_nobody_a_secret(club, table, co
     club.say(TELLER, "add Wraith: Wits 2\nhide Wraith")
     club.play()
     with club.bot.database.transaction() as connection:
-        connection.execute(sa.text(f"""UPDATE {table} SET {column} = replace({column}, '"{key}"', '"renamed"')"""))
+        text = schema.metadata.tables[table].c[column].type.impl_instance
+        rows = sa.table(table, sa.column("id"), sa.column(column, text))
+        for id, stored in connection.execute(rows.select()).all():
+            connection.execute(rows.update().filter_by(id=id).values({column: stored.replace(f'"{key}"', '"renamed"')}))
     assert "unknown field `renamed`" in (report := club.shell("check", status=1))
     assert f"{table}.{column}" in report
     assert not any("Wraith" in letter for letter in club.reply(club.last(ODA), "status\nhistory"))

@@ -2,7 +2,6 @@
 
 import pytest
 
-from mailbot.letters.envelope import without_attachments
 from mailbot.letters.views import Kind
 from mailbot.outbox import books
 from tests.club import ODA, OWNER, PIM, TELLER
@@ -62,7 +61,7 @@ def test_a_book_too_large_to_mail_loses_its_pictures_then_its_html_and_then_stay
     announce_a_map(club)
 
     def ask_with_less_room_than(letter):
-        taken = len(letter.raw) - len(without_attachments(letter.raw))
+        taken = len(letter.raw.split(b"\r\n--=_files\r\n", 2)[2])
         monkeypatch.setattr(books, "HEAVIEST", taken - 500)
         return club.say(ODA, "book")
 
@@ -79,7 +78,7 @@ def test_a_book_too_large_to_mail_loses_its_pictures_then_its_html_and_then_stay
 
 
 def test_the_outbox_keeps_the_answer_but_not_the_book(club):
-    answer = club.say(ODA, "book")
+    answer = club.say(ODA, "sheet\nbook")
     with club.bot.database.reading() as records:
         (id,) = records.chronicles.ids().values()
         kept = records.outbox.kept_contents(records.outbox.newest(id, ODA, Kind.ANSWER, 1)[0])

@@ -15,6 +15,7 @@ from urllib.parse import unquote
 
 import pytest
 import sqlalchemy as sa
+import zstandard
 from click.testing import CliRunner
 
 from mailbot.cli import main
@@ -30,7 +31,7 @@ HOME = "o.lindqvist@home.example"
 def unpacked(data):
     """Some bytes, and all that they hold when they are read as a mail or as compressed data."""
     yield data.decode(errors="replace")
-    for expand in (gzip.decompress, zlib.decompress):
+    for expand in (gzip.decompress, zlib.decompress, zstandard.decompress):
         with suppress(Exception):
             yield from unpacked(expand(data))
     if data.startswith(b"PK"):
@@ -41,6 +42,15 @@ def unpacked(data):
             yield from map(str, part.values())
             if (content := part.get_payload(decode=True)) and content != data:
                 yield from unpacked(content)
+
+
+def leftovers(file):
+    """Its bytes, and each compressed value that begins anywhere in them, a freed page too."""
+    data = file.read_bytes()
+    yield data.decode(errors="replace")
+    for frame in re.finditer(re.escape(zstandard.FRAME_HEADER), data):
+        with suppress(zstandard.ZstdError):
+            yield from unpacked(zstandard.ZstdDecompressor().decompressobj().decompress(data[frame.start() :][:65536]))
 
 
 def rows(club, table):
@@ -55,10 +65,10 @@ def traces(club, *words):
         for column, value in (item for row in rows(club, table) for item in row.items()):
             texts = list(unpacked(value)) if isinstance(value, bytes) else [str(value)]
             with suppress(ValueError, TypeError):
-                texts.append(json.dumps(json.loads(value), ensure_ascii=False))
+                texts.append(json.dumps(json.loads(texts[-1]), ensure_ascii=False))
             found[f"{table}.{column}"] = found.get(f"{table}.{column}", "") + unescape(unquote(" ".join(texts)))
     found |= {
-        file.name: file.read_bytes().decode(errors="replace")
+        file.name: " ".join(leftovers(file))
         for file in club.path.parent.glob("mailbot.db*")
         if file.suffix != ".backup"
     }

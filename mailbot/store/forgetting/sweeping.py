@@ -12,6 +12,7 @@ from mailbot.play.story import StoryPage
 from mailbot.store import schema
 from mailbot.store.forgetting.traces import Traces
 from mailbot.store.repository import CHUNK
+from mailbot.store.squeezing import SqueezedText
 
 # These hold the game itself, where names are ids and people's own words stand. They lose only the address.
 _GAME = (schema.chronicles, schema.actions, schema.ledger, schema.rewinds, schema.pages, schema.page_words)
@@ -46,7 +47,7 @@ def sweep(connection: sa.Connection, traces: Traces) -> tuple[int, int]:
     _cut_from_private_pages(connection, traces)
     for table in schema.metadata.sorted_tables:
         for column in table.c:
-            if isinstance(column.type, sa.Text | schema.Packed) and table is not schema.page_words:
+            if isinstance(column.type, sa.Text | SqueezedText | schema.Packed) and table is not schema.page_words:
                 changed += _sweep_column(connection, column, traces, unused)
     for id in unused:
         connection.execute(schema.pictures.delete().filter_by(id=int(id)))
@@ -67,7 +68,8 @@ def _cut_from_private_pages(connection: sa.Connection, traces: Traces) -> None:
 
 def _sweep_column(connection: sa.Connection, column: sa.Column[Any], traces: Traces, unused: set[str]) -> int:
     table, packed, changes = column.table, isinstance(column.type, schema.Packed), []
-    query = sa.select(sa.type_coerce(column, sa.Text), *table.primary_key).where(column.is_not(None))
+    as_text = column.type.impl_instance if isinstance(column.type, schema.Packed) else column.type
+    query = sa.select(sa.type_coerce(column, as_text), *table.primary_key).where(column.is_not(None))
     for text, *key in connection.execute(query, execution_options={"yield_per": CHUNK}):
         old = json.loads(text) if packed else text
         if (new := _swept(old, traces, table not in _GAME and column.name not in _IDS)) != old:
@@ -79,7 +81,7 @@ def _sweep_column(connection: sa.Connection, column: sa.Column[Any], traces: Tra
         if column.primary_key:
             connection.execute(table.delete().where(*which))
         else:
-            connection.execute(table.update().where(*which).values({column: sa.literal(text, sa.Text)}))
+            connection.execute(table.update().where(*which).values({column: sa.literal(text, as_text)}))
     return len(changes)
 
 
