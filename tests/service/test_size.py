@@ -35,6 +35,7 @@ def used(folder):
 
 
 def play(club, turn, prose, own_list):
+    club.now += HOUR
     for name in NAMES:
         text, subject = next(prose), f"[Rust] {name} - {stamp(turn)}"
         body = f"{text}\n\nAction: Dexterity"
