@@ -47,6 +47,8 @@ _DRAFTS = sa.select(outbox_bytes).where(
 
 def keep_only_words(connection: sa.Connection, letter: Outgoing) -> None:
     """For a letter that is no post, and will not be sent again."""
+    if letter.kind == Kind.DRAFT and letter.sent:
+        return  # It is cut down when the resolution leaves, and once is enough.
     which = {"which": letter.id, "token": letter.token}
     if letter.kind not in (Kind.DRAFT, Kind.NOTICE) and connection.execute(_DROP_UNLESS_REVEALING, which).rowcount:
         return
