@@ -92,7 +92,10 @@ def cards(answer: Answer) -> list[Card]:
         text.append(_KEPT_BUT if any(each.fate is Fate.DONE for each in answer.results) else _KEPT)
         numbers = sorted(each.number for each in answer.results if each.fate is Fate.WRONG)
         copies = (
-            Copy("To fix it and run the whole mail, reply:", "\n".join(f"fix {number}: THE RIGHT LINE" for number in numbers)),
+            Copy(
+                "To fix it and run the whole mail, reply:",
+                "\n".join(f"fix {number}: THE RIGHT LINE" for number in numbers),
+            ),
             Copy("Or, to run the mail without that line:", "\n".join(f"fix {number}: none" for number in numbers)),
         )
         if answer.may_be_signature:
