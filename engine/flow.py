@@ -17,6 +17,8 @@ _LINKING_WORD = re.compile(r"\b(?:a|an|and|at|by|for|from|in|of|on|the|to|his|he
 _END_OF_NAME = re.compile(r"[\w'-]+(?: [\w'-]+)?(?:$|,| - )")
 _LEFT_OPEN = re.compile(r"(?:,|\band)$")
 _LAST_TERMS = re.compile(r"(?:and|&) [^.!?\"]*$|[\w'-]+$|[\w'-]+(?: [\w'-]+)?(?:, exploit | - )")
+# A line that speaks to the storyteller or the bot. `Ask the guard` may open a sentence of the story.
+ASIDE = re.compile(r'(?m)^(?:(?i:ask|request|standing(?: order)?) ?:|ask [A-Z]|[Aa]sk [^"“\n]*\?|note [^:\n]{1,60}:).*')
 # Some apps wrap as early as this, which is believed only of a line that goes on in lower case.
 _NARROW = 59
 _END_OF_SENTENCE = (".", "!", "?", '"', "”", "…", ":", ")", "]", "*")
@@ -25,13 +27,17 @@ _END_OF_SENTENCE = (".", "!", "?", '"', "”", "…", ":", ")", "]", "*")
 def finishes(line: Line, last: str, following: str) -> bool:
     """Whether `following` is the rest of an order, of which `last` is the latest line so far."""
     broken, pooled = wrapped(last, following), line.keyword.takes is Takes.POOL
+    if ASIDE.match(following):
+        return False
     if not line.body:
         return line.colon and (following[0].islower() or not line.keyword.bare)
     if pooled and (_MORE_POOL.match(following) or _UNFINISHED.search(line.body)):
         return True
     if line.keyword.takes is not Takes.NOTHING and _LEFT_OPEN.search(line.body) and not _is_sentence(following):
         return True
-    broken = broken or (following[0].islower() and wrapped(last, following, _NARROW))
+    broken = broken or (
+        following[0].islower() and bool(wrapped(last, following, _NARROW) or _LINKING_WORD.search(last))
+    )
     if pooled and " - " not in line.body:
         if following.lower().startswith("with "):
             return line.keyword.aimed and not line.certain

@@ -109,7 +109,7 @@ def _check_right(house: HouseRulings, conflict: Conflict, ending: Ending | None)
         conflict.barred = f"{name} backed down before {winner}, and no raise can follow."
     elif ending is Ending.LOST and not conflict.raised and house.must_raise:
         lack = "has no AP to raise with" if raising else "did not raise"
-        conflict.barred = f"{name} lost to {winner} and {lack} (house)."
+        conflict.barred = f"{name} lost to {winner} and {lack} (house rule)."
 
 
 def _answer(conflict: Conflict, standing: Hand | None, roster: Roster) -> Move | None:

@@ -172,7 +172,7 @@ class Exchange:
             if -margin >= DECISIVE_MARGIN:
                 self._inflict(attacker, conflict.answer, 1, found)
         elif found.verdict is Verdict.DRAW:
-            found.details.append("A tie spends the AP and changes nothing else (house).")
+            found.details.append("A tie spends the AP and changes nothing else (house rule).")
         self._console(conflict.attack, found)
         return found
 
@@ -194,7 +194,7 @@ class Exchange:
         name, highest = find(typed, present) or typed, max(present.values(), default=0)
         present[name] = power = highest + rise
         self.resolution.effects.append(Effect(Change.SET, victim, CONSEQUENCES, name, power))
-        basis = f"{highest} (house)" if highest else "0"
+        basis = f"{highest} (house rule)" if highest else "0"
         found.details.append(f"{victim} takes {name} {power}: highest so far {basis} + {rise}.")
         # The story is the attack's, and a name given in a secret Defend is not for those who read it.
         if not (winner and winner.keyword == "Defend" and winner.declaration.private):
@@ -203,4 +203,4 @@ class Exchange:
     def _console(self, move: Move, found: Findings) -> None:
         if found.verdict is Verdict.FAILURE and self.house.failure_earns_ap:
             self.resolution.effects.append(Effect(Change.ADD, move.character, POINTS, "ap", 1))
-            found.details.append("The failure earns 1 AP (house).")
+            found.details.append("The failure earns 1 AP (house rule).")

@@ -30,7 +30,7 @@ class Score(NamedTuple):
     several: bool
 
     def findings(self) -> Findings:
-        details = ["Uses several aspects at once (house)."] if self.several else []
+        details = ["Uses several aspects at once (house rule)."] if self.several else []
         return Findings(score=self.sum, cost=self.cost, details=details)
 
 

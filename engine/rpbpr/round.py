@@ -134,7 +134,7 @@ class Round:
         if resistance:
             terms.append(resistance.pool)
         if penalty := self.house.penalty(wounds):
-            terms.append(Sum(penalty, f"{LEVELS[wounds]} {penalty} (house)"))
+            terms.append(Sum(penalty, f"{LEVELS[wounds]} {penalty} (house rule)"))
         dc = sum(term.total for term in terms)
         if len(terms) > 1:
             return Sum(dc, f"against DC {dc} ({' + '.join(term.working for term in terms)})")
@@ -146,7 +146,7 @@ class Round:
         if move.ruling.dc is None:
             self.resolution.ask(
                 f"{order}, {move.order.words or move.order.title}: pool {pool} ({aptitude(pool)})."
-                " Base DC assumed (house):",
+                " Base DC assumed (house rule):",
                 f"dc {move.label} {self.house.assumed_dc(move.keyword, resisted)}",
             )
             if move.keyword == "Contest" and not resisted:
@@ -158,7 +158,7 @@ class Round:
             question = f"{order} is a draw, which does nothing. To let it partly work:"
             self.resolution.ask(question, f"result {move.label} partial")
         elif abs(margin) >= self.house.exceptional_margin:
-            found.details.append(f"Exceptional: the margin is {margin:+} (house).")
+            found.details.append(f"Exceptional: the margin is {margin:+} (house rule).")
 
     def _hits(self, attack: Move, verdict: Verdict | None) -> bool:
         ruled = attack.ruling.damage is not None
@@ -173,7 +173,9 @@ class Round:
             pool = self.purses[attack.character].damage(attack, max(0, margin) if attack.ruling.carry else 0)
             soak = self._soak(target.sheet)
             dealt = max(0, pool.total - soak.total)
-            found.details.append(f"Damage: {pool.working} against {soak.working}: {counted(dealt, 'wound')} (house).")
+            found.details.append(
+                f"Damage: {pool.working} against {soak.working}: {counted(dealt, 'wound')} (house rule)."
+            )
             if dealt >= GRAVE_HIT and not target.figure.npc:
                 question = f"{attack.character}/{attack.number} deals {target.name} {dealt} wounds. For more or fewer:"
                 self.resolution.ask(question, f"damage {attack.label} {dealt}")

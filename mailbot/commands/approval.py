@@ -3,7 +3,7 @@
 from mailbot.commands.call import Call
 from mailbot.commands.command import Said
 from mailbot.commands.vetting import vet_story
-from mailbot.play import publishing, visibility
+from mailbot.play import drafting, publishing, visibility
 from mailbot.play.actions import Proof
 from mailbot.play.events import Announced
 from mailbot.play.phrases import Phrase, Refusal, say
@@ -47,7 +47,7 @@ def publish(call: Call, turn: Turn, proposal: Proposal) -> None:
     scene = call.chronicle.scene_at(turn)
     publishing.publish(call.chronicle, turn, proposal, call.person)
     call.turn_to(scene)
-    call.unexcused = False
+    call.unexcused = ""
 
 
 def _objection(call: Call, turn: Turn, today: Proposal, anyway: bool) -> Phrase | None:
@@ -61,7 +61,9 @@ def _objection(call: Call, turn: Turn, today: Proposal, anyway: bool) -> Phrase 
     elif not (seen and turn.draft and seen.is_shown_by(digest)):
         return say("draft_is_stale")
     if seen and today.play != seen.play and (call.unexcused or not anyway):
-        return say("more_than_rulings") if call.unexcused else say("rulings_change_the_turn")
+        return say("more_than_rulings", line=call.unexcused) if call.unexcused else say("rulings_change_the_turn")
+    if seen and not turn.retcon and (names := drafting.newly_attacked(call.chronicle, turn, call.entered)):
+        return say("defender_has_not_answered", names=names)
     shown = seen if turn.id not in call.reopened else None
     doubts = {doubt.words for doubt in today.doubts} - {doubt.words for doubt in (shown.doubts if shown else ())}
     if doubts or today.narration.left_out not in ("", shown and shown.narration.left_out):

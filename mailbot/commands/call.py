@@ -66,8 +66,8 @@ class Call:
     # The turns that this mail has reopened, and those whose draft it has asked for.
     reopened: set[int] = field(default_factory=set)
     drafts_wanted: set[int] = field(default_factory=set)
-    # Whether a line that is no ruling has changed what would be published.
-    unexcused: bool = False
+    # The first line that is no ruling and has changed what would be published.
+    unexcused: str = ""
     # The lines that would run after its approval, whether its own or ones that waited for it.
     taken_up: set[str] = field(default_factory=set)
     # The actions that this mail has put in, and those that its answer describes.

@@ -137,7 +137,7 @@ CHAPTERS = {
         Command("join NAME: (your sheet below)", rf"join:? (?:as )?{_name('newcomer')} ?:(?P<text>.*)", PLAYERS,
                 people.join, SHEET | PROTECTS),
         Command("join NAME", rf"join:? (?:as )?{_name('newcomer')}(?P<text>)", PLAYERS, people.join, SHEET | LOOSE),
-        Command("watch", r"watch(?:,? (?:please|thanks))?", PLAYERS, people.watch, PROTECTS),
+        Command("watch", r"watch", PLAYERS, people.watch, PROTECTS),
         Command("leave[: TEXT]", r"leave(?: (?:the )?(?:game|list))?(?: ?: ?|$)(?P<text>.*)",
                 ANYONE, people.leave, PROSE | PROTECTS),
         Command("unsubscribe", r"unsubscribe(?: me)?(?P<text>)", ANYONE, people.leave, PROTECTS),

@@ -14,7 +14,6 @@ from mailbot.letters.views import Kind
 from mailbot.play import casting, membership, requests, visibility
 from mailbot.play.actions import RequestKind
 from mailbot.play.cast import Role, among
-from mailbot.play.events import Asked
 from mailbot.play.phrases import Refusal, say
 from mailbot.store.rows import HeldPost, PostKind
 
@@ -63,12 +62,11 @@ def watch(call: Call) -> Said:
 
 def leave(call: Call, text: str) -> Said:
     chronicle, person = call.chronicle, call.person
-    if text:
-        chronicle.emit(Asked(chronicle.cast.storytellers(), person, text))
     declines, who = person.role == Role.GUEST, chronicle.cast.title_of(person)
     names = [each.name for each in membership.leave(chronicle, person)]
     npcs = say("stay_as_npcs", names=names) if names else None
     news = say("declines", address=person.address) if declines else say("has_left", who=who, npcs=npcs)
+    news = say("with_parting_words", news=news, text=text) if text else news
     membership.tell_storytellers(chronicle, say("has_left_subject", who=who), news)
     yield say("you_have_left")
     yield from [say("parting_words_sent")] * bool(text)

@@ -84,6 +84,9 @@ def _order_meant(call: Call, typed: str, outcomes: list[Outcome]) -> Outcome:
             return seen
         if label in context.orders or (current and current.declaration not in context.played):
             raise Refusal("action_has_changed", name=name)
+    later = call.game.records.actions.each(call.turn.deferred)
+    if current is None and any(call.chronicle.cast[each.character].name == name for each in later):
+        raise Refusal("action_has_changed", name=name)
     if current is None and own:
         raise Refusal("has_only_orders", name=name, orders=[each.label for each in own])
     if current is None:

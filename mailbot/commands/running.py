@@ -142,9 +142,8 @@ class Run:
         turn = call.live_turn if watched and not step.has(Trait.RULING | Trait.READS) else None
         before = turn and propose(call.chronicle, turn).play
         said = list(step.command.run(call, **step.arguments))
-        call.unexcused = call.unexcused or bool(
-            turn and turn.scene in call.chronicle.scenes and before != propose(call.chronicle, turn).play
-        )
+        if turn and turn.scene in call.chronicle.scenes and before != propose(call.chronicle, turn).play:
+            call.unexcused = call.unexcused or step.line.text
         return said
 
     def _take_up_waiting(self, queue: deque[Step]) -> None:

@@ -13,7 +13,7 @@ from mailbot.commands.asides import aside_in
 from mailbot.commands.command import Command, Trait
 from mailbot.commands.likeness import Likeness, likeness, mid_sentence
 from mailbot.commands.steps import recognise, starts_like_command
-from mailbot.play.cast import Character, CharacterId, Person, meant
+from mailbot.play.cast import Character, CharacterId, Person, Role, meant
 from mailbot.play.chronicle import Chronicle
 from mailbot.reading import closing_block
 from mailbot.reading.limits import Limit
@@ -165,6 +165,8 @@ class _Reader:
         line = self.lines[at]
         if closed:
             return courtesy.signs(line, self.cast)
+        if not self.commands and self.person.role == Role.GUEST and "?" not in line:  # A yes, in their own words.
+            return any(self._recognise(each).command for each in self.lines[at + 1 : at + 20] if each)
         if not self.commands:
             return len(self.skipped) < courtesy.LONGEST_GREETING and courtesy.greets(line, self.cast)
         return (courtesy.closes(line) and not mid_sentence(before, line)) or courtesy.is_signature(self.lines, at)

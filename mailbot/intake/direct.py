@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from engine.flow import ASIDE
 from mailbot.commands import obeying
 from mailbot.commands.call import Origin
 from mailbot.commands.script import Script, read_script
@@ -112,7 +113,12 @@ def _take_reply(
 ) -> str:
     """Commands, order lines, or both."""
     chronicle, script = game.chronicle, _script_of(game, person, mail, _top_of(mail))
-    can_post = script.has_commands and chronicle.cast.played_by(person) and has_orders(chronicle.rules, mail.top)
+    # Below a long order, a question looks like its wrapped end. It must not be published with it.
+    can_post = (
+        (script.has_commands or ASIDE.search(mail.top))
+        and chronicle.cast.played_by(person)
+        and has_orders(chronicle.rules, mail.top)
+    )
     if can_post and key and not standing.doubt and _orders_with_commands(game, person, arrival.id, mail, key, claim):
         return _HANDLED
     if not script.has_commands and chronicle.cast.played_by(person) and has_orders(chronicle.rules, mail.top):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import dropwhile
 
+from engine.flow import ASIDE
 from mailbot.commands import courtesy
 from mailbot.commands.asides import aside_in
 from mailbot.commands.command import Trait
@@ -99,7 +100,7 @@ def _vetted(game: Game, author: Person, mail: Mail, is_post: bool) -> tuple[Mail
         return replace(mail, text=text[:pasted].rstrip()), say("holds_a_private_letter")
     if all(game.directory.relays.get(each) != game.id for each in mail.addressed):
         return mail, say("list_is_in_bcc")
-    marked = _MARKED_PRIVATE.search(f"{mail.subject.rest}\n{text}")
+    marked = _MARKED_PRIVATE.search(f"{mail.subject.rest}\n{text}") or ASIDE.search(text)
     if line := (marked[0] if marked else _command_in(game, author, text, is_post)):
         return mail, say("looks_like_a_command", line=line)
     # For a player, a question about a hidden name would give it away.

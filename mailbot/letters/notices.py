@@ -61,7 +61,11 @@ def challenged(chronicle: Chronicle, mail: Addressing, event: events.Challenged,
     card = Card(
         title=f"{challenge.attacker} attacks {defender.name}",
         facts={"Score": f"{challenge.score}, with {challenge.attribute}", "Stakes": stakes},
-        warnings=("Your answer replaces what you have posted for this turn, so keep that in it.",) if own else (),
+        warnings=(
+            "A new post replaces yours for this turn. A reply with only orders is added to it.",
+        )
+        if own
+        else (),
         copies=(
             Copy(f"Answer on {mail.list}, as a new mail with this subject:", subject),
             Copy("Defend with any attribute that fits, adding aspects, or back down:", "\n".join(challenge.answers)),

@@ -4,12 +4,12 @@ A receipt is promised when its action is entered, and worked out when it is seal
 before then, or are too many to show.
 """
 
-import re
 from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
 
+from engine.flow import ASIDE
 from engine.gametime import spell_duration, spell_stamp, write_stamp
 from engine.orders import Fault
 from mailbot.letters.subjects import CONFIRM, NOT_ME, Addressing, repost_button, subject_lines
@@ -24,8 +24,6 @@ from mailbot.play.retcons import same_slot
 from mailbot.play.scene import Scene, end_of_free_turn
 
 PROMISED = Letter(Kind.RECEIPT, "")
-# `Ask the guard` may open a sentence of the story.
-_FOR_THE_BOT = re.compile(r"(?m)^(?:[Aa]sk:|[Rr]equest:|ask [A-Z]|[Aa]sk [^\"“\n]*\?$).*")
 _KEEP_BOTH = Copy("That had the same minute. To have both in the story, reply:", "keep both")
 
 
@@ -162,7 +160,7 @@ def reading(
     warnings += preview.warnings + [warning for move in hand.with_riders() for warning in move.order.warnings]
     warnings += [
         f'"{opening(line)}" was not run, and stays in the story. A command works only in a reply to one of my letters.'
-        for line in _FOR_THE_BOT.findall(action.text)[:3]
+        for line in ASIDE.findall(action.text)[:3]
     ]
     if not action.text.strip():
         warnings.append("I found no words of yours in it. Quoted lines, and any below a signature, do not count.")

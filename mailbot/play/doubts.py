@@ -43,6 +43,7 @@ class _Text:
     def doubt(self, first: int, last: int, is_name: bool) -> Doubt:
         start, end = self.found[first].start(), self.found[last].end()
         before, after = self.text[max(0, start - _AROUND) : start], self.text[end : end + _AROUND]
+        before = before.partition(" ")[2] if start > _AROUND and self.text[start - _AROUND - 1].isalnum() else before
         return Doubt(before.rpartition("\n")[2], self.text[start:end], after.partition("\n")[0], is_name)
 
 

@@ -77,6 +77,18 @@ def later_talk(chronicle: Chronicle, turn: Turn, seen: Iterable[int], digest: st
     return later if then.is_shown_by(digest) and whole.verdicts_of(seen) == then.verdicts_of(seen) else set()
 
 
+def newly_attacked(chronicle: Chronicle, turn: Turn, actions: set[int]) -> list[str]:
+    """Those whom these actions attack, and whose players the turn would wait for."""
+    if not actions:
+        return []
+    scene = chronicle.scene_at(turn)
+    now = slots.open_turn(chronicle, scene, slots.declared(chronicle, scene))
+    attacked = {
+        each.defender for each in chronicle.rules.challenges(now.world, now.slot) if each.declaration in actions
+    }
+    return [each.name for each in slots.awaited(chronicle, now) if each.name in attacked]
+
+
 def _all_is_in(chronicle: Chronicle, scene: Scene, overdue: bool) -> bool:
     turn = scene.turn
     if turn.called or not slots.open_actions(chronicle, scene):

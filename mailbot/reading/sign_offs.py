@@ -37,7 +37,7 @@ def find_sign_off(text: str, address: str, characters: Iterable[str]) -> SignOff
     above, name = text[: found.start()], found.groupdict().get("name", "")
     if not above.strip() or above.rstrip().endswith(":"):
         return None
-    words = set(words_of(name))
+    words = set(words_of(name)) - {"x", "xx", "xxx", "xo", "xoxo"}
     if any(words & set(words_of(each)) for each in characters):
         return None
     own = {fold(word) for word in re.split(r"[\W\d_]+", address.partition("@")[0])}

@@ -214,7 +214,14 @@ def test_mail_to_one_list_with_the_tag_of_another_is_asked_about(new_club):
     assert "relay" not in [letter.kind for letter in to_list(host, ODA, "Hello.", "[Moss] hello")]
 
 
-@pytest.mark.parametrize("body", ["SECRET: I take the quartz.", "She nods. (OOC: Sam, privately, I want the quartz)"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "She nods.\nask Is that the quartz?",
+        "SECRET: I take the quartz.",
+        "She nods. (OOC: Sam, privately, I want the quartz)",
+    ],
+)
 def test_a_post_that_is_marked_private_waits(host, body):
     assert kinds(act(host, "Oda", body)) == [("oda", "confirm")]
 

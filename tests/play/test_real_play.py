@@ -213,3 +213,28 @@ def test_look_ups_are_labelled(club):
     answer = club.say(PIM, "search ledger\ncast\nrecap")
     assert all(f"\n{each}\n--" in answer.text for each in ("Search: ledger", "Who is who", "Recap"))
     assert "reply: quiet" in club.last(PIM, "welcome")
+
+
+def test_a_question_below_a_long_order_is_never_its_wrapped_end(club):
+    order = "Contest: Pim with Dexterity + Athletics, 1 AP - talk her way inside"
+    (receipt,) = club.post("Oda", f"She rings.\n{order}")
+    club.reply(receipt, f"{order}\nask does he look like a ghoul? Vienna will want to know")
+    assert ("ghoul" in club.last(TELLER, "notice"), "ghoul" in str(club.actions)) == (True, False)
+
+
+def test_an_order_that_breaks_off_at_a_small_word_goes_on_however_narrow(club):
+    (receipt,) = club.post("Oda", f"{CLIMB} - force the\nrusted gate")
+    assert "force the rusted gate" in receipt.text
+
+
+def test_a_standing_order_in_a_post_is_pointed_out(club):
+    assert "was not run" in club.post("Oda", "She waits.\nstanding: Defend: Dexterity")[0]
+
+
+def test_approve_anyway_does_not_rob_a_player_of_their_defence(open_club):
+    club = open_club("five-elements")
+    club.say(TELLER, "add Heron: Fire 3")
+    club.play(oda="She looks about.", ruling="as Heron: Attack: Oda with Fire\napprove anyway")
+    assert (club.resolutions, "Heron attacks Oda" in club.last(ODA)) == ([], True)
+    club.rule("approve")
+    assert len(club.resolutions) == 1
