@@ -4,7 +4,7 @@ import os
 import platform
 import sys
 
-from benchmarks import age, backlog, latency, moving_in, rounds
+from benchmarks import age, backlog, crowd, latency, moving_in, rounds
 
 BENCHMARKS = {
     "backlog": backlog.catch_up,
@@ -14,6 +14,9 @@ BENCHMARKS = {
     "shell": latency.shell,
     "rounds": rounds.rounds,
     "age": age.ages,
+    "npcs": crowd.npcs,
+    "late": crowd.late_posts,
+    "delayed": crowd.delayed_letters,
     "import": moving_in.moving_in,
 }
 

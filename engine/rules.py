@@ -145,9 +145,7 @@ class RuleSet(Upkeep):
 
     def hand(self, sheet: Sheet, figure: Figure, declarations: Sequence[Declaration], cast: Sequence[Figure]) -> Hand:
         """Read one character's posts, in the order of their stamps."""
-        keywords = {line.keyword for each in declarations for line in self.grammar.split(each.text).lines}
-        aimed = any(keyword.aimed or keyword.may_name for keyword in keywords)
-        return self._hand(sheet, figure, declarations, roster_of(cast) if aimed else {})
+        return self._hand(sheet, figure, declarations, roster_of(cast))
 
     def _hand(self, sheet: Sheet, figure: Figure, declarations: Iterable[Declaration], roster: Roster) -> Hand:
         hand = Hand(figure, sheet)

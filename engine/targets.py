@@ -1,7 +1,7 @@
 """Finding whom an order is aimed at, among those its writer may know of."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from engine.keywords import Keyword, Target
@@ -15,12 +15,25 @@ _BEFORE_NAME = re.compile(r"^(?:(?:against|vs\.?|on|at) )?(?:the |@)?", re.IGNOR
 _WITH = re.compile(r" with ", re.IGNORECASE)
 _MOST_GUESSES = 8
 
-# Every name and alias of the cast, and whose it is.
-Roster = Mapping[str, str]
+
+class Roster(tuple[Figure, ...]):
+    """A cast whose names are indexed once, for all who aim at it."""
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Every name and alias, and whose it is."""
+        return {name: figure.name for figure in self for name in (*figure.aliases, figure.name)}
+
+    @cached_property
+    def folded(self) -> dict[str, list[str]]:
+        folded: dict[str, list[str]] = {}
+        for name, who in self.names.items():
+            folded.setdefault(fold(name), []).append(who)
+        return folded
 
 
 def roster_of(cast: Iterable[Figure]) -> Roster:
-    return {name: figure.name for figure in cast for name in (*figure.aliases, figure.name)}
+    return cast if isinstance(cast, Roster) else Roster(cast)
 
 
 class Others:
@@ -29,17 +42,19 @@ class Others:
     def __init__(self, roster: Roster, writer: str, unseen: frozenset[str]) -> None:
         self._roster, self._writer, self._unseen = roster, writer, unseen
 
-    @cached_property
-    def _known(self) -> Roster:
-        return {name: who for name, who in self._roster.items() if who != self._writer and who not in self._unseen}
+    def _knows(self, who: str) -> bool:
+        return who != self._writer and who not in self._unseen
 
     @cached_property
-    def _folded(self) -> Roster:
-        return {fold(name): who for name, who in self._known.items()}
+    def _known(self) -> dict[str, str]:
+        return {name: who for name, who in self._roster.names.items() if self._knows(who)}
+
+    def _called(self, name: str) -> str | None:
+        return next(filter(self._knows, reversed(self._roster.folded.get(fold(name), ()))), None)
 
     def named(self, typed: str) -> str | None:
         """By a whole name or alias."""
-        return self._folded.get(fold(typed)) or self._folded.get(fold(_BEFORE_NAME.sub("", typed)))
+        return self._called(typed) or self._called(_BEFORE_NAME.sub("", typed))
 
     def find(self, typed: str) -> str | None:
         """By any word that only one of them has."""

@@ -1,6 +1,6 @@
 """What stands against an Attack or a Contest: its target's answer, another's Guard, or a passive pool."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from engine.hands import Hand, Move
@@ -21,14 +21,14 @@ class Resistance(NamedTuple):
 
 
 def resistance_to(
-    move: Move, purses: Mapping[str, Purse], wounds: Mapping[str, int], stances: Mapping[str, Stance]
+    move: Move, guards: Iterable[Move], purses: Mapping[str, Purse], wounds: Mapping[str, int], stances: Mapping[str, Stance]
 ) -> Resistance | None:
     """The highest of them counts."""
     if not (name := move.order.target):
         return None
     target = purses[name].hand
-    able = [purse.hand for who, purse in purses.items() if wounds[who] < OUT and who != move.character]
-    guards = [x for hand in able for x in hand.all("Guard") if x.order.target == name and not x.ruling.cancels]
+    able = (x for x in guards if wounds[x.character] < OUT and x.character != move.character)
+    guards = [x for x in able if x.order.target == name and not x.ruling.cancels]
     found = []
     for order in filter(None, (_answer(move, target), *guards)):
         pool = purses[order.character].pool(order).total

@@ -40,6 +40,7 @@ class Round:
         self.house, self.slot, self.hands = house, slot, hands
         self.purses = {name: Purse(hand, slot.stances.get(name, Stance()).undivided) for name, hand in hands.items()}
         self.wounds = {name: hand.sheet.points("wounds") for name, hand in hands.items()}
+        self.guards = [move for hand in hands.values() for move in hand.all("Guard")]
         # The orders whose AP is spent.
         self.used: dict[str, list[Move]] = {name: [] for name in hands}
         # The orders that have met a blow.
@@ -99,7 +100,7 @@ class Round:
         used.append(move)
         if move.keyword in ("Defend", "Guard"):
             return Findings(score=score, cost=purse.granted[move])
-        resistance = resistance_to(move, self.purses, self.wounds, self.slot.stances)
+        resistance = resistance_to(move, self.guards, self.purses, self.wounds, self.slot.stances)
         self.tested.add(resistance.order if resistance else None)
         dc, ruled = self._difficulty(move, resistance), move.ruling.verdict
         found = Findings(ruled or compare(score.total, dc.total), score, dc, purse.granted[move])

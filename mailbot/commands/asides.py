@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from engine.names import fold, nearest, plain
-from mailbot.play.cast import Character
+from mailbot.play.cast import Character, Roll
 
 # Where an aside can begin: a line, a bracket or a sentence.
 _OPENING = re.compile(r"^[ \t]*|(?=[(\[{<])|(?<=[.!?…;)\]\"”])[ \t]+", re.MULTILINE)
@@ -34,8 +35,8 @@ _PRONOUNS = {"me", "us", "him", "her", "them", "you", "it", "the", "this", "that
 
 def aside_in(text: str, cast: Iterable[Character], addressed: Iterable[Character] | None = None) -> int | None:
     """`Pim: ...` is a line of dialogue, unless it is in brackets or in a private word to those `addressed`."""
-    cast, told = list(cast), _words_of(addressed or ())
-    names, players = _words_of(cast) - told, _words_of(each for each in cast if each.player) - told
+    told = _words_of(addressed or ())
+    names, players = (words - told if told else words for words in _words_of_all_and_played(Roll.of(cast)))
     for at in _openings(text):
         line = plain(text[at : at + 200]).partition("\n")[0]
         lead = _LEAD.match(line)
@@ -117,6 +118,11 @@ def _directs(words: list[str], names: set[str], told: set[str]) -> bool:
 
 def _words(text: str) -> list[str]:
     return [fold(word) for word in re.findall(r"[^\W_]+", text)] if text[:1] not in "\"'" else []
+
+
+@lru_cache(maxsize=1)
+def _words_of_all_and_played(cast: Roll) -> tuple[set[str], set[str]]:
+    return _words_of(cast), _words_of(each for each in cast if each.player)
 
 
 def _words_of(characters: Iterable[Character]) -> set[str]:

@@ -184,11 +184,11 @@ class Call:
 
     def actions_of(self, character: Character) -> list[Action]:
         if start := self.later_turn:
-            found = self.chronicle.actions_in(self.scene, start)
+            found = self.chronicle.actions_in(self.scene, start, by=character.id)
         elif (turn := self.turn).retcon:
             found = self.chronicle.archive.actions.each(turn.retcon.actions)
         else:
-            found = self.chronicle.actions_in(self.scene, turn.start)
+            found = self.chronicle.actions_in(self.scene, turn.start, by=character.id)
         return [each for each in found if each.character == character.id and each.state != ActionState.STANDING_ORDER]
 
     def check_unchanged(self, actions: Iterable[Action]) -> None:
@@ -217,12 +217,11 @@ class Call:
 
     def actor(self, typed: str | None) -> Character:
         """Someone in the turn in focus."""
-        others = [
-            each
-            for each in self.cast
-            if typed and not among(typed, self.turn_cast) and all(each.id != x.id for x in self.turn_cast)
-        ]
-        character, turn = self.character(typed, [*self.turn_cast, *others]), self.live_turn
+        cast = self.turn_cast
+        if typed and not among(typed, cast):
+            ids = {each.id for each in cast}
+            cast = [*cast, *(each for each in self.cast if each.id not in ids)]
+        character, turn = self.character(typed, cast), self.live_turn
         if turn and turn.retcon:
             if character not in self.turn_cast:
                 raise Refusal("was_in_another_scene", name=character.name)

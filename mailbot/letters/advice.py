@@ -26,7 +26,7 @@ def questions(chronicle: Chronicle, proposal: Proposal) -> Iterator[Copy]:
     if not proposal.published:
         yield from _idle_npcs(chronicle, proposal)
     yield from _secrets_that_bear(chronicle, proposal)
-    for request in requests.waiting(chronicle)[-requests.MOST_SHOWN :]:
+    for request in requests.newest(chronicle):
         if request.action not in proposal.setup.actions:
             text = f'{notices.summary(chronicle, request)}: "{excerpt(request.text, 120)}"'
             yield Copy(text, f"allow {request.number}")

@@ -111,8 +111,8 @@ def for_story(scene: Scene, stamp: datetime, text: str) -> Letter:
     return Letter(Kind.RECEIPT, "Received: your resolution", (card,), (NOT_ME,))
 
 
-def describe(chronicle: Chronicle, action: Action, reader: Person) -> Card:
-    """An action that stands, in its turn."""
+def describe(chronicle: Chronicle, action: Action, reader: Person, known: slots.OpenTurn | None = None) -> Card:
+    """An action that stands, in its turn. `known` is the open one as the reader knows it, if that is at hand."""
     character, text = chronicle.cast[action.character], []
     scene = chronicle.scene_of(character)
     start = scene.slot_of(action.stamp)
@@ -121,13 +121,13 @@ def describe(chronicle: Chronicle, action: Action, reader: Person) -> Card:
     if start > scene.clock:
         text.append(f"This waits for its turn. The open one is {write_stamp(scene.clock)}.")
     else:
-        known = slots.as_known_to(chronicle, scene, reader)
+        known = known or slots.as_known_to(chronicle, scene, reader)
         warnings += chronicle.rules.cautions(known.world, known.slot, character.name)
     earlier = chronicle.archive.actions.get(action.replaces) if action.replaces else None
     if earlier and (words := visibility.words_for(chronicle, reader, earlier)):
         text.append(f'It replaces: "{opening(words)}"')
-    turn = chronicle.actions_in(scene, start)
-    beside = [each for each in turn if each.character == character.id and not same_slot(each, action, not scene.length)]
+    turn = chronicle.actions_in(scene, start, by=character.id)
+    beside = [each for each in turn if not same_slot(each, action, not scene.length)]
     shown, *other = (
         replace(each, text=visibility.words_for(chronicle, reader, each))
         for each in (action, *(beside[-1:] if scene.length else beside))

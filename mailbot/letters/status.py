@@ -17,7 +17,8 @@ from mailbot.play.scene import Scene
 
 def status(chronicle: Chronicle, mail: Addressing, scene: Scene, reader: Person) -> list[Card]:
     cast, paused = visibility.known(chronicle.cast.in_scene(scene.id), reader), scene.paused is not None
-    awaited = slots.awaited(chronicle, slots.as_known_to(chronicle, scene, reader))
+    known = slots.as_known_to(chronicle, scene, reader)
+    awaited = slots.awaited(chronicle, known)
     facts = {
         "Scene": scene.name if len(chronicle.scenes) > 1 else scene.title,
         "Surroundings": write_numbers(chronicle.sheets.get(scene.surroundings, BLANK)[ASPECTS]),
@@ -44,7 +45,7 @@ def status(chronicle: Chronicle, mail: Addressing, scene: Scene, reader: Person)
     return [
         card,
         *[Card("Wounds and points", facts=table)] * bool(table),
-        *(receipts.describe(chronicle, action, reader) for action in own),
+        *(receipts.describe(chronicle, action, reader, known) for action in own),
     ]
 
 
@@ -70,7 +71,7 @@ def _for_storyteller(chronicle: Chronicle) -> Iterator[str]:
         "Suspended, as their mail bounces": [each for each in people if each.suspended],
     }.items():
         yield from [f"{label}: {listed(each.address for each in those)}."] * bool(those)
-    yield from (f"{notices.summary(chronicle, each)}." for each in requests.waiting(chronicle)[-requests.MOST_SHOWN :])
+    yield from (f"{notices.summary(chronicle, each)}." for each in requests.newest(chronicle))
 
 
 def _for_player(chronicle: Chronicle, reader: Person) -> Iterator[str]:
@@ -79,8 +80,8 @@ def _for_player(chronicle: Chronicle, reader: Person) -> Iterator[str]:
         for later in chronicle.archive.actions.upcoming(chronicle.id, scene.bound_of(scene.clock), character.id):
             yield f"{character.name} has an action waiting for {write_stamp(later.stamp)}."
             break
-    if mine := [each for each in requests.waiting(chronicle) if each.asker == reader.id]:
-        yield f"Requests of yours that the storyteller has yet to answer: {len(mine)}."
+    if mine := chronicle.archive.requests.count_from(chronicle.id, reader.id):
+        yield f"Requests of yours that the storyteller has yet to answer: {mine}."
 
 
 def proven(routes: dict[str, tuple[bool, bool]]) -> Card:

@@ -1,10 +1,12 @@
 """The people of a chronicle and its characters, and finding them by address or by a typed name."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from enum import StrEnum
+from functools import cached_property
 from itertools import count
-from typing import NewType
+from typing import ClassVar, NewType
 
 from msgspec import Struct
 
@@ -70,12 +72,49 @@ class Character(Struct):
     # The id of its standing order.
     standing: int | None = None
 
+    # Another whenever any character is changed, so that no code has to remember to renew a `Roll`.
+    edition: ClassVar[object] = None
+
+    def __setattr__(self, field: str, value: object) -> None:
+        super().__setattr__(field, value)
+        Character.edition = object()
+
     @property
     def names(self) -> tuple[str, ...]:
         return self.name, *self.aliases
 
 
-class Cast(Struct):
+class Roll(list[Character]):
+    """Some characters as they are just now, with indexes. It is never changed, so it can be the key of a cache."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return id(self)
+
+    @classmethod
+    def of(cls, characters: Iterable[Character]) -> "Roll":
+        return characters if isinstance(characters, Roll) else cls(characters)
+
+    @cached_property
+    def by_name(self) -> dict[str, Character]:
+        """Folded, aliases too. Of two namesakes it has the first."""
+        return {fold(name): each for each in reversed(self) for name in (each.name, *each.aliases)}
+
+    @cached_property
+    def by_scene(self) -> dict[int, "Roll"]:
+        return self._by(lambda each: each.scene)
+
+    @cached_property
+    def by_player(self) -> dict[int, "Roll"]:
+        return self._by(lambda each: each.player or 0)
+
+    def _by(self, key: Callable[[Character], int]) -> dict[int, "Roll"]:
+        groups = defaultdict[int, Roll](Roll)
+        for each in self:
+            groups[key(each)].append(each)
+        return groups
+
+
+class Cast(Struct, dict=True):
     people: dict[int, Person] = {}
     characters: dict[CharacterId, Character] = {}
     # Those who were removed. The story still names them, and a hidden one's name stays secret.
@@ -86,6 +125,15 @@ class Cast(Struct):
 
     def __getitem__(self, id: CharacterId) -> Character:
         return self.characters.get(id) or self.departed[id]
+
+    @property
+    def roll(self) -> Roll:
+        """It is kept until a character changes, leaves or joins. Whoever joins is the last."""
+        now = Character.edition, len(self.characters), id(next(reversed(self.characters.values()), None))
+        if (kept := vars(self)).get("as_of") != now:
+            kept.update(as_of=now, called=Roll(self.characters.values()))
+        roll: Roll = kept["called"]
+        return roll
 
     def person_at(self, address: str | None) -> Person | None:
         return next((person for person in self.people.values() if address in person.addresses), None)
@@ -103,13 +151,13 @@ class Cast(Struct):
         ]
 
     def played_by(self, person: Person) -> list[Character]:
-        return [character for character in self.characters.values() if character.player == person.id]
+        return list(self.roll.by_player[person.id])
 
     def controlled_by(self, person: Person) -> list[Character]:
-        return list(self.characters.values()) if person.storyteller else self.played_by(person)
+        return self.roll if person.storyteller else self.played_by(person)
 
-    def in_scene(self, scene: int) -> list[Character]:
-        return [character for character in self.characters.values() if character.scene == scene]
+    def in_scene(self, scene: int) -> Roll:
+        return self.roll.by_scene[scene]
 
     def main_characters(self, person: Person) -> list[Character]:
         """Those that a player may mean when they name none: their NPCs only if they have no others."""
@@ -143,19 +191,16 @@ class Cast(Struct):
 
 
 def among(typed: str, characters: Iterable[Character]) -> Character | None:
-    wanted = fold(typed)
-    for character in characters:
-        if fold(character.name) == wanted or wanted in map(fold, character.aliases):
-            return character
-    return None
+    return Roll.of(characters).by_name.get(fold(typed))
 
 
 def with_word(typed: str, characters: Iterable[Character]) -> list[Character]:
     """The one of that name, or else all who have those words in theirs."""
-    characters = list(characters)
+    characters = Roll.of(characters)
     if exact := among(typed, characters):
         return [exact]
-    return [each for each in characters if with_words(typed, each.names)]
+    names = set(with_words(typed, (name for each in characters for name in each.names)))
+    return [each for each in characters if not names.isdisjoint(each.names)] if names else []
 
 
 def meant(typed: str, characters: Iterable[Character]) -> Character | None:

@@ -38,7 +38,7 @@ def rivals(chronicle: Chronicle, action: Action) -> list[Action]:
     scene = scene_of(chronicle, action)
     if action.stamp < scene.clock and not _follows_on(chronicle, action):
         return []
-    others = chronicle.actions_in(scene, scene.slot_of(max(action.stamp, scene.clock)))
+    others = chronicle.actions_in(scene, scene.slot_of(max(action.stamp, scene.clock)), by=action.character)
     return [each for each in others if each is not action and retcons.same_slot(each, action, not scene.length)]
 
 

@@ -16,6 +16,11 @@ def waiting(chronicle: Chronicle) -> list[Request]:
     return chronicle.archive.requests.waiting(chronicle.id)
 
 
+def newest(chronicle: Chronicle) -> list[Request]:
+    """As many as a letter shows."""
+    return chronicle.archive.requests.newest(chronicle.id, MOST_SHOWN)
+
+
 def late_between(chronicle: Chronicle, start: datetime, end: datetime) -> list[tuple[Request, Action]]:
     """The requests to let in an action stamped from `start` up to `end`, oldest first."""
     late = [request for request in waiting(chronicle) if request.action]

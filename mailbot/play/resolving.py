@@ -1,7 +1,8 @@
 """Working a turn out into a proposal. Nothing changes here."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from copy import deepcopy
+from copy import copy, deepcopy
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -30,7 +31,8 @@ def propose(chronicle: Chronicle, turn: Turn) -> Proposal:
         published, lineup, title = None, slots.lineup_of(chronicle, scene), scene.title
         actions, free, before = slots.declared(chronicle, scene), not scene.length, dict(chronicle.sheets)
         end = scene.bound_of(turn.start) if scene.length else _free_end(turn, lineup, actions)
-    setup = deepcopy(Setup(list(lineup.cast), lineup.surroundings, [each.id for each in actions], turn.rulings, free))
+    cast, rulings = list(map(copy, lineup.cast)), deepcopy(turn.rulings)
+    setup = Setup(cast, lineup.surroundings, [each.id for each in actions], rulings, free)
     world, slot = lineup.world(before), lineup.slot(turn.start, end, actions, setup.rulings)
     resolution = chronicle.rules.resolve(world, slot)
     effects = lineup.for_ledger(resolution.effects)
@@ -61,13 +63,15 @@ def _parts(
 ) -> Iterator[Part]:
     """One for each action that was played, or whose task has ended, in the order of the story."""
     declarations = {declaration.id: declaration for declaration in slot.declarations}
-    ids = [*resolution.played, *(each.declaration for each in resolution.outcomes)]
-    ids += [note.declaration for note in resolution.notes]
+    outcomes_of, notes_of = defaultdict(list), defaultdict(list)
+    for outcome in resolution.outcomes:
+        outcomes_of[outcome.declaration].append(outcome)
+    for note in resolution.notes:
+        notes_of[note.declaration].append(note)
     formerly = {part.action: part for part in published.record.parts} if published else {}
-    for action in chronicle.archive.actions.each(dict.fromkeys(ids)):
+    for action in chronicle.archive.actions.each(dict.fromkeys([*resolution.played, *outcomes_of, *notes_of])):
         declared, character = declarations.get(action.id), lineup.by_id[action.character]
-        outcomes = [outcome for outcome in resolution.outcomes if outcome.declaration == action.id]
-        notes = [note for note in resolution.notes if note.declaration == action.id]
+        outcomes, notes = outcomes_of[action.id], notes_of[action.id]
         involved = [character, *(lineup.by_name[outcome.target] for outcome in outcomes if outcome.target)]
         secret = declared.private if declared else any(note.secret for note in notes)
         revealed = declared is not None and declared.revealed

@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 from engine import Declaration, Effect, Figure, Slot, World
 from engine.hands import Hand
 from engine.sheets import SCENE
+from engine.targets import Roster
 from mailbot.play import visibility
 from mailbot.play.actions import Action, ActionState
-from mailbot.play.cast import Character, CharacterId, Person
+from mailbot.play.cast import Character, CharacterId, Person, Roll
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.scene import Scene, end_of_free_turn
 from mailbot.play.story import Rulings, Setup
@@ -52,6 +53,10 @@ class Lineup:
         }
 
     @cached_property
+    def roster(self) -> Roster:
+        return Roster(self.figures.values())
+
+    @cached_property
     def _keys(self) -> dict[str, str]:
         return {SCENE: self.surroundings} | {character.name: character.id for character in self.cast}
 
@@ -80,16 +85,18 @@ class Lineup:
         timings = {self.by_id[id].name: timing for id, timing in rulings.timings.items() if id in self.by_id}
         declarations = [self.declaration(action, rulings) for action in actions]
         stances = {self.by_id[id].name: stance for id, stance in rulings.stances.items() if id in self.by_id}
-        return Slot(start, end, list(self.figures.values()), declarations, timings, stances)
+        return Slot(start, end, self.roster, declarations, timings, stances)
 
 
 def lineup_of(chronicle: Chronicle, scene: Scene) -> Lineup:
-    cast = chronicle.cast.in_scene(scene.id)
-    here = {person.id for person in chronicle.cast.people.values() if person.away_until <= chronicle.now}
+    here = frozenset(person.id for person in chronicle.cast.people.values() if person.away_until <= chronicle.now)
+    return _lineup(chronicle.cast.in_scene(scene.id), scene.surroundings, here, not scene.length)
+
+
+@lru_cache(maxsize=8)
+def _lineup(cast: Roll, surroundings: str, here: frozenset[int], free: bool) -> Lineup:
     awaited = frozenset(each.id for each in cast if each.present and not each.npc and each.player in here)
-    return Lineup(
-        cast, scene.surroundings, awaited, not scene.length, frozenset(each.id for each in cast if each.player in here)
-    )
+    return Lineup(cast, surroundings, awaited, free, frozenset(each.id for each in cast if each.player in here))
 
 
 def open_actions(chronicle: Chronicle, scene: Scene) -> list[Action]:
@@ -163,4 +170,4 @@ def hand_of(chronicle: Chronicle, actions: Sequence[Action], lineup: Lineup | No
     character = actions[0].character
     lineup = lineup or lineup_of(chronicle, chronicle.scene_of(chronicle.cast[character]))
     figures, declarations = lineup.figures, [lineup.declaration(action) for action in actions]
-    return chronicle.rules.hand(chronicle.sheets[character], figures[character], declarations, list(figures.values()))
+    return chronicle.rules.hand(chronicle.sheets[character], figures[character], declarations, lineup.roster)

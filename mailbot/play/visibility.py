@@ -170,7 +170,7 @@ def already_public(
 
 def secret_words(chronicle: Chronicle, turn: Sequence[Action] = (), but: int = 0) -> Iterator[str]:
     yield from (passage for each in chronicle.turns() for passage in each.quoted)
-    yield from (request.text for request in chronicle.archive.requests.waiting(chronicle.id) if not request.action)
+    yield from (request.text for request in chronicle.archive.requests.without_action(chronicle.id))
     for action in _pending(chronicle, turn):
         revealed = any(action.id in each.rulings.revealed for each in chronicle.turns())
         if action.id != but and (chronicle.cast[action.character].hidden or (action.secret and not revealed)):

@@ -1,18 +1,44 @@
 """Each chronicle's present state, and the index of who plays in which."""
 
+from typing import NamedTuple, cast
+
+import msgspec
 import sqlalchemy as sa
 
 from mailbot.play.chronicle import Present
-from mailbot.store.schema import chronicles, seats
+from mailbot.store.schema import Packed, chronicles, seats
 from mailbot.store.shapes import Configured
 
-_LOAD = sa.select(chronicles.c.present).where(chronicles.c.id == sa.bindparam("which"))
+_PACKED = cast(Packed, chronicles.c.present.type)
+_LOAD = sa.select(sa.type_coerce(chronicles.c.present, sa.Text)).where(chronicles.c.id == sa.bindparam("which"))
 _SAVE = chronicles.update().where(chronicles.c.id == sa.bindparam("which"))
+_SAVE_TEXT = _SAVE.values(present=sa.bindparam("text", type_=sa.Text))
 _NEXT_WAKE = sa.select(sa.func.min(chronicles.c.wake))
 
 
 def _addresses(present: Present) -> set[str]:
     return {address for person in present.cast.people.values() for address in person.addresses}
+
+
+class _Stored(NamedTuple):
+    """A present, with its text in the database and a quick image that shows whether it has changed since."""
+
+    text: str
+    present: Present
+    image: bytes
+
+    @classmethod
+    def of(cls, text: str, present: Present) -> "_Stored":
+        return cls(text, present, msgspec.json.encode(present))
+
+    @property
+    def is_unchanged(self) -> bool:
+        return msgspec.json.encode(self.present) == self.image
+
+
+# One mail takes several transactions, and a large cast is slow to unpack. So each hands its last few on to the next.
+_HANDED_ON: dict[str, _Stored] = {}
+_MOST_HANDED_ON = 8
 
 
 class Chronicles:
@@ -21,14 +47,29 @@ class Chronicles:
     def __init__(self, connection: sa.Connection) -> None:
         self.connection = connection
         self._open: dict[str, Present] = {}
+        self._stored: dict[str, _Stored] = {}
         self._seated: dict[str, set[str]] = {}
         self._wake: dict[str, float | None] = {}
 
     def open(self, id: str) -> Present:
         if id not in self._open:
-            self._open[id] = present = self.connection.execute(_LOAD, {"which": id}).scalar_one()
+            self._stored[id] = self._load(id)
+            self._open[id] = present = self._stored[id].present
             self._seated[id] = _addresses(present)
         return self._open[id]
+
+    def _load(self, id: str) -> _Stored:
+        """One that was handed on is taken only if both it and the database are as they were."""
+        text = self.connection.execute(_LOAD, {"which": id}).scalar_one()
+        if (earlier := _HANDED_ON.pop(id, None)) and earlier.text == text and earlier.is_unchanged:
+            return earlier
+        return _Stored.of(text, cast(Present, _PACKED.process_result_value(text, self.connection.dialect)))
+
+    def hand_on(self) -> None:
+        """Once the transaction is over."""
+        _HANDED_ON.update(self._stored)
+        for id in list(_HANDED_ON)[:-_MOST_HANDED_ON]:
+            _HANDED_ON.pop(id, None)
 
     def found(self, title: str, config: Configured, present: Present) -> str:
         """Returns its id, which stays whatever becomes of its title."""
@@ -71,9 +112,17 @@ class Chronicles:
 
     def flush(self) -> None:
         """Save and close every open chronicle. Whoever held one must open it again."""
-        saved = [{"which": id, "present": each, "wake": self._wake.get(id, 0)} for id, each in self._open.items()]
-        if saved:
-            self.connection.execute(_SAVE, saved)
+        changed, unchanged = [], []
+        for id, present in self._open.items():
+            row = {"which": id, "wake": self._wake.get(id, 0)}
+            if id in self._stored and self._stored[id].is_unchanged:
+                unchanged.append(row)
+            else:
+                self._stored[id] = _Stored.of(_PACKED.process_bind_param(present, self.connection.dialect) or "", present)
+                changed.append(row | {"text": self._stored[id].text})
+        for statement, rows in ((_SAVE_TEXT, changed), (_SAVE, unchanged)):
+            if rows:
+                self.connection.execute(statement, rows)
         self._reseat()
         self._open, self._wake = {}, {}
 

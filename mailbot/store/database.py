@@ -72,6 +72,7 @@ class Database:
             records = Records(connection)
             yield records
             records.flush()
+        records.chronicles.hand_on()
 
     @contextmanager
     def reading(self) -> Iterator[Records]:

@@ -1,5 +1,6 @@
 """What people have sent that still bears on play: actions and requests."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
@@ -12,19 +13,21 @@ from mailbot.store.schema import actions, requests
 
 _STANDS = sa.select(actions).filter_by(chronicle=sa.bindparam("chronicle"), state=ActionState.STANDS.value)
 _BETWEEN = _STANDS.where(actions.c.stamp >= sa.bindparam("start"), actions.c.stamp < sa.bindparam("end"))
-_OPEN_REQUESTS = sa.select(requests).filter_by(chronicle=sa.bindparam("chronicle"), open=True).order_by(requests.c.id)
+_OPEN_REQUESTS = sa.select(requests).filter_by(chronicle=sa.bindparam("chronicle"), open=True)
 
 
 class _Slot(NamedTuple):
     start: datetime
     end: datetime
-    standing: dict[int, Action]
+    # Each character's, and under None everyone's.
+    standing: defaultdict[str | None, dict[int, Action]]
 
     def note(self, action: Action) -> None:
-        if self.start <= action.stamp < self.end and action.state == ActionState.STANDS:
-            self.standing[action.id] = action
-        else:
-            self.standing.pop(action.id, None)
+        for standing in (self.standing[None], self.standing[action.character]):
+            if self.start <= action.stamp < self.end and action.state == ActionState.STANDS:
+                standing[action.id] = action
+            else:
+                standing.pop(action.id, None)
 
 
 class Actions(Repository[Action]):
@@ -49,15 +52,15 @@ class Actions(Repository[Action]):
         if slot := self._slot.get(action.chronicle):
             slot.note(action)
 
-    def between(self, chronicle: str, start: datetime, end: datetime) -> list[Action]:
+    def between(self, chronicle: str, start: datetime, end: datetime, by: str | None = None) -> list[Action]:
         """The actions that stand from `start` up to `end`, oldest first. It waits for no writes."""
         slot = self._slot.get(chronicle)
         if slot is None or start < slot.start or slot.end < end:
-            slot = self._slot[chronicle] = _Slot(start, end, {})
+            slot = self._slot[chronicle] = _Slot(start, end, defaultdict(dict))
             saved = self._read(_BETWEEN, chronicle=chronicle, start=start, end=end)
             for action in (*saved, *self._touched.get(chronicle, {}).values()):
                 slot.note(action)
-        return [action for _, action in sorted(slot.standing.items()) if start <= action.stamp < end]
+        return [action for _, action in sorted(slot.standing[by].items()) if start <= action.stamp < end]
 
     def release(self) -> None:
         super().release()
@@ -80,4 +83,14 @@ class Requests(Repository[Request]):
     table, row = requests, Request
 
     def waiting(self, chronicle: str) -> list[Request]:
-        return self._find(_OPEN_REQUESTS, chronicle=chronicle)
+        return self._find(_OPEN_REQUESTS.order_by(requests.c.id), chronicle=chronicle)
+
+    def newest(self, chronicle: str, most: int) -> list[Request]:
+        """Of those that wait, oldest first."""
+        return self._find(_OPEN_REQUESTS.order_by(requests.c.id.desc()).limit(most), chronicle=chronicle)[::-1]
+
+    def without_action(self, chronicle: str) -> list[Request]:
+        return self._find(_OPEN_REQUESTS.filter_by(action=None).order_by(requests.c.id), chronicle=chronicle)
+
+    def count_from(self, chronicle: str, asker: int) -> int:
+        return self._count(requests.c.chronicle == chronicle, requests.c.open == sa.true(), requests.c.asker == asker)
