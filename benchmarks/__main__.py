@@ -4,7 +4,7 @@ import os
 import platform
 import sys
 
-from benchmarks import age, backlog, crowd, latency, moving_in, rounds
+from benchmarks import age, apart, backlog, crowd, latency, moving_in, rounds
 
 BENCHMARKS = {
     "backlog": backlog.catch_up,
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "shell": latency.shell,
     "rounds": rounds.rounds,
     "age": age.ages,
+    "apart": apart.apart,
     "npcs": crowd.npcs,
     "late": crowd.late_posts,
     "delayed": crowd.delayed_letters,

@@ -60,8 +60,9 @@ class Campaign:
         times = {"a post": median(self.timed_mail(self.post(name)) for name in NAMES)}
         times |= {"an approval": self.command("approve"), "status": self.command("status")}
         times["history"] = self.command("history")
-        times["search, for a common word"] = self.command("search rain")
+        times["search, for a common word"] = self.command("search tide")
         times["search, for one that is nowhere"] = self.command("search zeppelin")
+        times["search, for words on every page but in no one post"] = self.command("search oda pim quill")
         times["recap"] = self.command("recap")
         times["a recent retcon"] = self.retcon(self.turn - 2, "result Oda cancelled")
         self.turn += 1

@@ -4,7 +4,6 @@ import random
 import tempfile
 import time
 from contextlib import contextmanager
-
 from pathlib import Path
 from statistics import median
 

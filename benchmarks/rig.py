@@ -3,6 +3,7 @@
 import asyncio
 import os
 import queue
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -44,7 +45,9 @@ def peak_memory(pid):
 
 
 class Rig:
-    def __init__(self, chronicles, lmtp=False):
+    def __init__(self, chronicles, lmtp=False, database=None):
+        """`database` is a file to go on from, which is used up."""
+        self.database = database
         self.chronicles, self.lmtp_port = chronicles, free_port() if lmtp else None
         # Each letter's time of arrival, recipient and bytes.
         self.letters = queue.Queue()
@@ -66,6 +69,8 @@ class Rig:
                 f"{key} = {as_toml(value)}\n" for key, value in (settings | {"chronicle": self.chronicles}).items()
             )
             (self.folder / "config.toml").write_text(text, "utf-8")
+            if self.database:
+                shutil.move(self.database, self.folder / "mailbot.db")
             self.run("run", "--once")
             self._open = stack.pop_all()
         return self

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -58,6 +58,7 @@ class Directory:
         self.lists |= {address: [id] for address, id in self.relays.items()}
         # Mail to these reaches the bot and nobody else.
         self.mailbox = self.own.union(self.relays)
+        self.rules_of = cache(lambda id: rule_set(self.settings[id].rules, self.settings[id].house))
 
     def tagged(self, tags: Iterable[str]) -> str | None:
         return next((self.ids[title] for title in map(fold, tags) if title in self.ids), None)
@@ -178,9 +179,9 @@ class Game:
     def now(self) -> float:
         return self.games.now
 
-    @cached_property
+    @property
     def rules(self) -> RuleSet:
-        return rule_set(self.settings.rules, self.settings.house)
+        return self.directory.rules_of(self.id)
 
     @property
     def chronicle(self) -> Chronicle:

@@ -21,7 +21,11 @@ class Resistance(NamedTuple):
 
 
 def resistance_to(
-    move: Move, guards: Iterable[Move], purses: Mapping[str, Purse], wounds: Mapping[str, int], stances: Mapping[str, Stance]
+    move: Move,
+    guards: Iterable[Move],
+    purses: Mapping[str, Purse],
+    wounds: Mapping[str, int],
+    stances: Mapping[str, Stance],
 ) -> Resistance | None:
     """The highest of them counts."""
     if not (name := move.order.target):

@@ -10,6 +10,7 @@ from engine.gametime import spell_stamp, write_stamp
 from mailbot.letters import advice, bulletins, pages
 from mailbot.letters.envelope import estimated_size
 from mailbot.letters.shortening import weight
+from mailbot.letters.slips import Context
 from mailbot.letters.subjects import Addressing, in_scene
 from mailbot.letters.views import Button, Copy, Deed, Draft, Kind, Letter, Passage
 from mailbot.letters.wording import word
@@ -17,6 +18,7 @@ from mailbot.play import retcons, visibility
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.doubts import Doubt
 from mailbot.play.proposal import Proposal
+from mailbot.play.resolving import propose
 from mailbot.play.story import Part, StoryPage
 from mailbot.reading.notation import mentions_in
 
@@ -50,7 +52,7 @@ def draft(chronicle: Chronicle, mail: Addressing, proposal: Proposal, unconfirme
             if (changes := pages.sheet_changes(chronicle.rules, proposal.before[each.id], proposal.after[each.id]))
         ),
         differences=tuple(_differences(chronicle, proposal, published)) if published else (),
-        later=_later(chronicle, proposal, published) if published else (),
+        later=(),
         post=post,
     )
     suggested = "\n".join(question.line for question in view.questions if question.line.startswith("dc "))
@@ -149,7 +151,11 @@ def _differences(chronicle: Chronicle, proposal: Proposal, published: StoryPage)
             yield f"{each.name} after this turn: {change}"
 
 
-def _later(chronicle: Chronicle, proposal: Proposal, published: StoryPage) -> tuple[str, ...]:
-    turns = retcons.unsettled(chronicle, proposal, published)
+def later(chronicle: Chronicle, context: Context) -> tuple[str, ...]:
+    """What a retcon would unsettle. That may take all of the story to find, so it is left until the draft is sealed."""
+    turn = chronicle.turn(context.turn.id or 0) if context.turn else None
+    if not (turn and (proposal := propose(chronicle, turn)).published and proposal.is_shown_by(context.digest)):
+        return ()  # The draft can no longer be approved.
+    turns = retcons.unsettled(chronicle, proposal, proposal.published)
     shown = [f"{write_stamp(start)}: {'; '.join(map(word, each))}." for start, each in islice(turns, _MOST_LISTED)]
     return (*shown, f"And {more} more.") if (more := sum(1 for _ in turns)) else tuple(shown)

@@ -31,28 +31,29 @@ _ONLY_EPUB = (
 _TOO_LARGE = f"The book is too large to mail, so nothing is attached: {_ASK_THE_OWNER}"
 _FAILED = "The book could not be made, so nothing is attached. The list's owner has been told."
 
-# Is told whether the templates that failed were the chronicle's own, and how they did.
-FaultReporter = Callable[[bool, Exception], None]
-
 
 class Parcel(NamedTuple):
     letter: Letter
     attachments: list[bytes]
 
 
-def pack(game: Game, slip: Slip, report: FaultReporter) -> Parcel:
+# Whether the templates that failed were the chronicle's own, and how they did.
+Faults = list[tuple[bool, Exception]]
+
+
+def pack(slip: Slip, game: Game) -> tuple[Parcel, Faults]:
     """A book that cannot be made must not hold up its letter."""
+    faults: Faults = []
     try:
         book = gather(game.chronicle, game.settings.title, game.chronicle.cast.people.get(slip.person or 0))
-        return _Packer(game, slip.letter, report).pack(book.held())
+        return _Packer(game, slip.letter, faults).pack(book.held()), faults
     except Exception as error:
-        report(False, error)
-        return Parcel(_saying(_FAILED, slip.letter), [])
+        return Parcel(_saying(_FAILED, slip.letter), []), [*faults, (False, error)]
 
 
 class _Packer:
-    def __init__(self, game: Game, letter: Letter, report: FaultReporter) -> None:
-        self.game, self.letter, self.report = game, letter, report
+    def __init__(self, game: Game, letter: Letter, faults: Faults) -> None:
+        self.game, self.letter, self.faults = game, letter, faults
         self.load_picture = game.records.pictures.load
         self.stem = safe_stem(game.settings.title) or "book"
         self.room = HEAVIEST - sum(map(self._weight, pictures_in(letter)))
@@ -88,7 +89,7 @@ class _Packer:
             try:
                 return make(folder)
             except Exception as error:
-                self.report(True, error)
+                self.faults.append((True, error))
         return make(None)
 
     def _weight(self, picture: Picture) -> float:

@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -15,6 +14,7 @@ from mailbot.outbox import riding
 from mailbot.outbox.relays import MINUTE, RelayPace
 from mailbot.play.phrases import say
 from mailbot.store.outbox import Outbox
+from mailbot.store.records import Records
 
 MOST_ANSWERS, WINDOW = 20, 600.0
 _MOST_MERGED = 100
@@ -75,14 +75,16 @@ class Bundle:
         return replace(last, letter=letter, context=replace(last.context, items=items, revealing=revealing))
 
 
-def bundle(slips: Iterable[Slip], outbox: Outbox, now: float, relays: RelayPace) -> tuple[list[Bundle], float | None]:
+def bundle(recipient: str, records: Records, now: float, relays: RelayPace) -> tuple[list[Bundle], float | None]:
     """Of one person's slips, those that may leave now. Also returns when the others may, if there are any."""
-    recent: dict[str | None, list[float]] | None = None
+    recent = _recent(records.outbox, recipient, now)
+    # Those whose allowance is used up are not even read, since they may be many and large.
+    spent = {name: min(times) + WINDOW for name, times in recent.items() if name and len(times) >= MOST_ANSWERS}
+    sorts = {sort: spent.get(_allowance(*sort) or "") for sort in records.slips.sorts_for(recipient)} if spent else {}
+    retry = min(filter(None, sorts.values()), default=None)
     merging: dict[object, Bundle] = {}
     bundles: list[Bundle] = []
-    retry = None
-    for slip in slips:
-        recent = _recent(outbox, slip.recipient, now) if recent is None else recent
+    for slip in records.slips.addressed_to(recipient, [x for x in sorts if not sorts[x]] if spent else None):
         merges = slip.kind == Kind.RECEIPT or (slip.delayed and slip.kind not in (Kind.DRAFT, Kind.INVITATION))
         merges = relays.merges if slip.kind == Kind.RELAY else merges
         sort = (slip.chronicle, slip.person, slip.kind, slip.unproven, None if merges else slip.topic or slip.id)
@@ -90,7 +92,7 @@ def bundle(slips: Iterable[Slip], outbox: Outbox, now: float, relays: RelayPace)
         if found is None or (slip.kind != Kind.RECEIPT and len(found.slips) >= _MOST_MERGED):
             allowance = _allowance(slip.kind, slip.unproven)
             if allowance and len(recent[allowance]) >= MOST_ANSWERS:
-                retry = min(recent[allowance]) + WINDOW
+                retry = min(retry or math.inf, min(recent[allowance]) + WINDOW)
                 continue
             if slip.kind == Kind.RELAY and not relays.admit(slip.recipient):
                 retry = min(retry or math.inf, now + MINUTE)

@@ -6,14 +6,15 @@ from functools import partial
 from msgspec.structs import replace
 
 from mailbot.games import Game, Games
-from mailbot.letters import notices, receipts
+from mailbot.letters import drafts, notices, receipts
 from mailbot.letters.envelope import Thread, seal, size_without_pictures, with_attachments
 from mailbot.letters.rendering import Letterhead, fault_in_template, tagged
 from mailbot.letters.shortening import shortened, weight
-from mailbot.letters.slips import Slip
+from mailbot.letters.slips import Context, Slip
 from mailbot.letters.views import PUBLIC, Kind, Letter
 from mailbot.letters.wording import word
 from mailbot.outbox import riding
+from mailbot.outbox.errands import Errands, StillOut
 from mailbot.outbox.merging import Bundle, bundle
 from mailbot.outbox.minting import Mint, copy_id, post_id, topic_of
 from mailbot.outbox.relays import RelayPace, thread_of
@@ -21,6 +22,7 @@ from mailbot.play import posting
 from mailbot.play.actions import ActionState
 from mailbot.play.cast import Person
 from mailbot.play.phrases import say
+from mailbot.play.proposal import digest_of
 from mailbot.store.rows import Key, LetterState, Outgoing
 
 log = logging.getLogger(__name__)
@@ -34,27 +36,41 @@ _NOBODY = Person(0, [])
 class Sealer:
     """`broken` is the template faults that the owner has been told of."""
 
-    def __init__(self, games: Games, broken: set[str]) -> None:
+    def __init__(self, games: Games, broken: set[str], errands: Errands | None = None) -> None:
         self.games, self.records, self.broken = games, games.records, broken
+        self._errands = errands or Errands()
         self._relays = RelayPace(games.records, games.config.smtp.daily_limit, games.now)
 
     def bundles_for(self, recipient: str) -> tuple[list[Bundle], float | None]:
-        return bundle(self.records.slips.addressed_to(recipient), self.records.outbox, self.games.now, self._relays)
+        return bundle(recipient, self.records, self.games.now, self._relays)
 
     def seal_all(self) -> float | None:
         """Returns when to try again, if any slips were delayed."""
         records, retries = self.records, []
-        for recipient in records.slips.recipients():
-            bundles, retry = self.bundles_for(recipient)
-            retries += [retry] if retry else []
-            for each in bundles:
-                self.seal(each)
+        with self._errands.round():
+            for recipient in records.slips.recipients():
+                bundles, retry = self.bundles_for(recipient)
+                retries += [retry] if retry else []
+                self._seal_in_order(bundles)
         if retries:
             records.slips.delay_the_rest()
         return min(retries, default=None)
 
+    def _seal_in_order(self, bundles: list[Bundle]) -> None:
+        """One person's letters from a chronicle do not overtake one that waits for its errand."""
+        waiting = set()
+        for each in bundles:
+            if (chronicle := next(iter(each.slips.values())).chronicle) not in waiting:
+                try:
+                    self.seal(each)
+                except StillOut:
+                    waiting.add(chronicle)
+
     def seal(self, bundle: Bundle, state: LetterState = LetterState.UNSENT) -> None:
+        self._seal(bundle, state)
         self.records.slips.discard(bundle.taken)
+
+    def _seal(self, bundle: Bundle, state: LetterState) -> None:
         slips = list(bundle.slips.values())
         if slips[0].kind == Kind.RECEIPT:
             if slips[0].chronicle not in self.games:
@@ -74,7 +90,7 @@ class Sealer:
 
     def _seal_within_limit(self, slips: list[Slip], left_out: int, state: LetterState) -> None:
         """What can be asked for again is cut short. What cannot goes in two letters."""
-        slip, attachments = self._with_book(Bundle.merge(slips, left_out), state)
+        slip, attachments = self._finished(Bundle.merge(slips, left_out), state)
         whole = slip
         can_be_cut, budget = slip.kind == Kind.ANSWER or (slip.kind == Kind.RECEIPT and len(slips) > 1), LARGEST // 2
         if can_be_cut and weight(slip.letter) > budget:
@@ -91,15 +107,22 @@ class Sealer:
         elif raw:
             self._put(slip, token, with_attachments(raw, attachments), state)
 
-    def _with_book(self, slip: Slip, state: LetterState) -> tuple[Slip, list[bytes]]:
-        """A letter that is sealed again after a restore has left already, and needs none."""
-        if not slip.letter.book or state != LetterState.UNSENT or slip.chronicle not in self.games:
+    def _finished(self, slip: Slip, state: LetterState) -> tuple[Slip, list[bytes]]:
+        """With what takes an errand, and its attachments. One that is sealed again after a restore has left already."""
+        if state != LetterState.UNSENT or slip.chronicle not in self.games:
             return slip, []
-        # Imported here because few runs make a book.
-        from mailbot.outbox.books import pack
+        game, letter, attachments = self.games[slip.chronicle], slip.letter, list[bytes]()
+        if letter.draft and letter.draft.retcon:
+            later = self._errands.result(game, digest_of(slip.token, slip.context), partial(_later, slip.context))
+            letter = replace(letter, draft=replace(letter.draft, later=later))
+        elif letter.book:
+            # Imported here because few runs make a book.
+            from mailbot.outbox.books import pack
 
-        game = self.games[slip.chronicle]
-        letter, attachments = pack(game, slip, partial(self._report, "book", game.settings.title))
+            which = digest_of(slip.token, slip.person, letter)
+            (letter, attachments), faults = self._errands.result(game, which, partial(pack, slip))
+            for fault in faults:
+                self._report("book", game.settings.title, *fault)
         return replace(slip, letter=letter), attachments
 
     def _token(self, slip: Slip) -> str:
@@ -158,6 +181,14 @@ class Sealer:
             self.broken.add(fault)
             log.warning("%s", fault)
             self.tell_owner(notices.plain(say("template_subject"), fault))
+
+
+def _later(context: Context, game: Game) -> tuple[str, ...]:
+    try:
+        return drafts.later(game.chronicle, context)
+    except Exception as fault:  # It must not hold up everyone else's letters.
+        log.error("The turns after a retcon could not be worked out: %s.", type(fault).__name__)
+        return (word(say("later_turns_unchecked")),)
 
 
 def _keep_promises(game: Game, promised: list[Slip]) -> None:

@@ -102,7 +102,9 @@ class Chronicle:
 
     # The archive
 
-    def actions_in(self, scene: Scene, start: datetime, end: datetime | None = None, by: CharacterId | None = None) -> list[Action]:
+    def actions_in(
+        self, scene: Scene, start: datetime, end: datetime | None = None, by: CharacterId | None = None
+    ) -> list[Action]:
         """Those that stand in the scene's turn at `start`, or from there up to `end`, in the order of arrival."""
         found = self.archive.actions.between(self.id, start, end or scene.bound_of(start), by)
         return [action for action in found if self.cast[action.character].scene == scene.id]

@@ -4,7 +4,7 @@ A sheet's key is its character's id, or its scene's `surroundings`.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine import Effect, Sheet, World, apply
@@ -31,6 +31,8 @@ class Ledger:
     entries: Entries
     rewinds: Rewinds
     now: float
+    # Walks that have been made, by their place and by the last entry at the time.
+    _walks: dict[tuple[int, int], World] = field(default_factory=dict)
 
     def enter(self, cause: str, effects: Sequence[Effect]) -> int:
         """Apply effects now. Returns their place."""
@@ -51,8 +53,10 @@ class Ledger:
 
     def sheets_before(self, place: int) -> World:
         """Walks back from the present, so a recent turn is as quick to reach in an old chronicle as in a new one."""
-        rewinds = self.rewinds.back_to(self.chronicle, place)
-        return apply(self.sheets, (effect for rewind in rewinds for effect in rewind.effects))
+        if (walk := (place, self.entries.last_id())) not in self._walks:
+            rewinds = self.rewinds.back_to(self.chronicle, place)
+            self._walks[walk] = apply(self.sheets, (effect for rewind in rewinds for effect in rewind.effects))
+        return self._walks[walk]
 
     def effects_at(self, place: int) -> list[Effect]:
         return self.entries.get(self.rewinds.get(place).entry).effects
@@ -77,7 +81,8 @@ class Ledger:
         entry = self.entries.add(Entry(0, self.chronicle, place, rewind.entry, cause, effects, self.now))
         self.rewinds.change(rewind, entry=entry.id, effects=difference(new, before))
         for step in self.steps_after(place, old, new):
-            self.rewinds.change(step.rewind, effects=difference(step.after, step.before))
+            if (undoing := difference(step.after, step.before)) != step.rewind.effects:
+                self.rewinds.change(step.rewind, effects=undoing)
             new, place = step.after, step.rewind.id
         if not self.rewinds.after(self.chronicle, place):
             self.sheets.update(new)

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from copy import copy, deepcopy
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 
+import msgspec
 from msgspec.structs import replace
 
 from engine import Effect, Resolution, RuleSet, Slot, World
@@ -17,6 +20,22 @@ from mailbot.play.scene import end_of_free_turn
 from mailbot.play.slots import Lineup
 from mailbot.play.story import Part, Record, Setup, StoryPage
 from mailbot.play.turn import Turn
+
+
+@dataclass(frozen=True)
+class _Case:
+    """All that is put to the rules, known by its image."""
+
+    rules: RuleSet
+    image: bytes
+    world: World = field(compare=False)
+    slot: Slot = field(compare=False)
+
+
+@lru_cache(maxsize=4)
+def _resolve(case: _Case) -> Resolution:
+    """A turn is proposed many times for each change to it, and the rules are pure."""
+    return case.rules.resolve(case.world, case.slot)
 
 
 def propose(chronicle: Chronicle, turn: Turn) -> Proposal:
@@ -34,7 +53,7 @@ def propose(chronicle: Chronicle, turn: Turn) -> Proposal:
     cast, rulings = list(map(copy, lineup.cast)), deepcopy(turn.rulings)
     setup = Setup(cast, lineup.surroundings, [each.id for each in actions], rulings, free)
     world, slot = lineup.world(before), lineup.slot(turn.start, end, actions, setup.rulings)
-    resolution = chronicle.rules.resolve(world, slot)
+    resolution = _resolve(_Case(chronicle.rules, msgspec.json.encode((world, slot)), world, slot))
     effects = lineup.for_ledger(resolution.effects)
     parts = list(_parts(chronicle, lineup, world, slot, resolution, published))
     bystanders = [lineup.by_name[name].id for name in resolution.bystanders]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from mailbot.config import Config
 from mailbot.games import Directory
 from mailbot.intake.inbox import Intake
+from mailbot.outbox.errands import ErrandsAside
 from mailbot.play.alarm import Horizon
 from mailbot.service.configuring import apply_config
 from mailbot.service.writing import Writer
@@ -45,6 +46,10 @@ class Bot:
         While the inbox is `unread`, no deadline passes, but a turn that lacks nobody is drafted.
         """
         return self._writer.keep_time(Horizon(horizon, self.clock() if unread else horizon))
+
+    def run_errands_aside(self, wake: Callable[[], None]) -> None:
+        """From now on, a book or a deep retcon holds up no other mail. `wake` asks for a call of `keep_time`."""
+        self._writer.errands = ErrandsAside(self.database, wake)
 
     def waiting(self) -> int:
         with self.database.reading() as records:

@@ -30,6 +30,7 @@ class Service:
         self._config_file = ConfigFile(bot, config_path)
         self._watcher = Watcher(bot, stopping.is_set, self._mail_came.set)
         self._sender = Sender(bot, stopping.is_set)
+        bot.run_errands_aside(self._mail_came.set)
         self._outbox = (0, 0)
         self._next_look = 0.0  # for full turns, in monotonic time
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 from mailbot.games import Games
@@ -10,6 +10,7 @@ from mailbot.intake.faults import describe_fault, fault_in
 from mailbot.intake.inbox import MOST_DEATHS
 from mailbot.intake.returns import ECHO_WAIT, report_missing_echoes
 from mailbot.letters.wording import word
+from mailbot.outbox.errands import Errands
 from mailbot.outbox.merging import Bundle
 from mailbot.outbox.sealing import Sealer
 from mailbot.play.alarm import Horizon
@@ -36,9 +37,12 @@ class Writer:
         self._attempts = Attempts(database)
         # Faults that the owner has been told of, in templates or in chronicles.
         self._reported: set[str] = set()
-        # How many slips wait for the limit on answers, and until when.
+        # How many slips wait for an errand or for the limit on answers, and until when.
         self.delayed = 0
         self._retry: float | None = None
+        self.errands = Errands()
+        # An errand may be the death of the bot too, so an attempt lasts until none is out.
+        self._attempt_goes_on = False
 
     def keep_time(self, horizon: Horizon) -> float | None:
         """Attend to each chronicle that is due, then seal the letters. Returns when there will next be work."""
@@ -56,9 +60,9 @@ class Writer:
             with self.database.writing() as records:
                 records.chronicles.wake_all()
                 due = records.chronicles.due(horizon.settled)
-        if due or unechoed or jumped_back or slips != self.delayed or (retry and retry <= now):
+        if due or unechoed or jumped_back or slips != self.delayed or (retry and retry <= now) or self.errands.are_back:
             last, deaths = self._attempts.unfinished()
-            if deaths >= (_DEATHS_BEFORE_CARE if last == _ALL else 1):
+            if not self._attempt_goes_on and deaths >= (_DEATHS_BEFORE_CARE if last == _ALL else 1):
                 due = self._write_one_at_a_time(due, horizon)
             wake, retry = self._write(due, horizon)
         moments = (wake, retry, *(moment for moment in echoes if moment > horizon.read))
@@ -66,15 +70,18 @@ class Writer:
 
     def _write(self, due: list[str], horizon: Horizon) -> tuple[float | None, float | None]:
         """Returns when a chronicle is next due, and when delayed slips are."""
-        with self._attempts.of(_ALL):
+        # If this fails, every slip is looked at again.
+        goes_on, self._attempt_goes_on, self.delayed = self._attempt_goes_on, False, 0
+        with nullcontext() if goes_on else self._attempts.of(_ALL):
             for ids in chunks(due):
                 self._attend(ids, horizon)
             with self.games() as games:
                 report_missing_echoes(games, horizon.read)
-                retry = Sealer(games, self._reported).seal_all()
-                games.records.installation.finish(games.now)
+                retry = Sealer(games, self._reported, self.errands).seal_all()
+                if not self.errands.are_out:
+                    games.records.installation.finish(games.now)
                 delayed, wake = games.records.slips.count(), games.records.chronicles.next_wake()
-        self.delayed, self._retry = delayed, retry
+        self.delayed, self._retry, self._attempt_goes_on = delayed, retry, self.errands.are_out
         return wake, retry
 
     def _write_one_at_a_time(self, due: list[str], horizon: Horizon) -> list[str]:

@@ -118,7 +118,9 @@ class Chronicles:
             if id in self._stored and self._stored[id].is_unchanged:
                 unchanged.append(row)
             else:
-                self._stored[id] = _Stored.of(_PACKED.process_bind_param(present, self.connection.dialect) or "", present)
+                self._stored[id] = _Stored.of(
+                    _PACKED.process_bind_param(present, self.connection.dialect) or "", present
+                )
                 changed.append(row | {"text": self._stored[id].text})
         for statement, rows in ((_SAVE_TEXT, changed), (_SAVE, unchanged)):
             if rows:

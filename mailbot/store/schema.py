@@ -196,6 +196,7 @@ pictures = sa.Table(
 requests = _table(
     "requests",
     sa.Index("requests_by_state", "chronicle", "open"),
+    sa.Index("requests_by_action", "chronicle", "open", "action", "asker"),
     chronicle=sa.Text,
     number=sa.Integer,
     kind=sa.Text,
@@ -240,6 +241,8 @@ kept_mail = _table(
 slips = _table(
     "slips",
     sa.Index("slips_by_recipient", "recipient", "id"),
+    # All that is asked of a slip while it waits, so that its letter need not be read.
+    sa.Index("slips_by_sort", "parked", "recipient", "kind", "unproven", "delayed"),
     chronicle=sa.Text,
     person=[sa.Integer],
     recipient=sa.Text,

@@ -10,6 +10,9 @@ from mailbot.store.repository import Repository, chunks
 from mailbot.store.rows import Key
 from mailbot.store.schema import keys, slips
 
+# A kind, and whether it is unproven.
+Sort = tuple[Kind, bool]
+
 _WAITING = sa.select(slips).filter_by(parked=False).order_by(slips.c.id)
 _RECIPIENTS = (
     sa.select(slips.c.recipient).filter_by(parked=False).group_by(slips.c.recipient).order_by(sa.func.min(slips.c.id))
@@ -29,8 +32,18 @@ class Slips(Repository[Slip]):
         self.flush()
         return list(self.connection.scalars(_RECIPIENTS))
 
-    def addressed_to(self, recipient: str) -> Iterator[Slip]:
-        return self._stream(_SLIPS_FOR, recipient=recipient)
+    def sorts_for(self, recipient: str) -> list[Sort]:
+        self.flush()
+        query = sa.select(slips.c.kind, slips.c.unproven).filter_by(parked=False, recipient=recipient).distinct()
+        return [(kind, unproven) for kind, unproven in self.connection.execute(query)]
+
+    def addressed_to(self, recipient: str, sorts: list[Sort] | None = None) -> Iterator[Slip]:
+        """Of these sorts, or of all."""
+        if sorts is None:
+            return self._stream(_SLIPS_FOR, recipient=recipient)
+        theirs = sa.select(slips.c.id).filter_by(parked=False, recipient=recipient)
+        ids = theirs.where(sa.tuple_(slips.c.kind, slips.c.unproven).in_(sorts))
+        return self._stream(self._where().where(slips.c.id.in_(ids)).order_by(slips.c.id)) if sorts else iter(())
 
     def up_to(self, id: int) -> list[Slip]:
         return self._find(_WAITING.where(slips.c.id <= id))
@@ -49,7 +62,7 @@ class Slips(Repository[Slip]):
 
     def delay_the_rest(self) -> None:
         self.flush()
-        self.connection.execute(slips.update().filter_by(delayed=False).values(delayed=True))
+        self.connection.execute(slips.update().filter_by(parked=False, delayed=False).values(delayed=True))
 
     def cancel(self, chronicle: str, recipient: str, kinds: Iterable[Kind]) -> None:
         self.flush()

@@ -20,6 +20,8 @@ _CHRONICLES = sa.table("chronicles", sa.column("id"), sa.column("present"))
 def upgrade() -> None:
     op.add_column("actions", sa.Column("moved_from", sa.DateTime))
     op.add_column("pages", sa.Column("scene", sa.Integer, nullable=False, server_default="0"))
+    op.create_index("slips_by_sort", "slips", ["parked", "recipient", "kind", "unproven", "delayed"])
+    op.create_index("requests_by_action", "requests", ["chronicle", "open", "action", "asker"])
     op.create_index("pages_by_end", "pages", ["chronicle", "current", "end", "start"])
     op.create_index("pages_by_sequence", "pages", ["chronicle", "current", "sequence"])
     op.create_index("pages_by_kind", "pages", ["chronicle", "kind", "id"])
