@@ -17,7 +17,7 @@ from mailbot.service.once import run_once
 from tests.club import BOT, Club, compose
 from tests.conftest import NoMailbox
 
-NPCS, LATE, DELAYED, ROUNDS = 2_000, 5_000, 500, 9
+NPCS, LATE, DELAYED, ROUNDS = 2_000, 5_000, 500, 7
 TELLER, PLAYER = "teller0@example.org", "oda0@example.org"
 ORDERS = {"rpbpr": "Attack: Oda with Strength + Brawl", "five-elements": "Attack: Oda with Fire"}
 
@@ -56,9 +56,13 @@ class Table:
         took = self.command([f"add Ghoul x{MOST_ALIKE}: {ratings}"] * (NPCS // MOST_ALIKE))
         return names, took + self.command([f"hide {name}" for name in names])
 
-    def play_a_turn(self):
+    def with_draft(self):
         self.timed(*map(self.post, NAMES))
-        self.timed(self.mail(TELLER, "approve", "draft"))
+        return self
+
+    def play_a_turn(self):
+        self.with_draft().timed(self.mail(TELLER, "approve", "draft"))
+        assert any(letter.kind == "resolution" for letter in self.letters), self.letters
         self.turn += 1
 
     def round(self, pause=WINDOW + 1):
@@ -98,6 +102,10 @@ def npcs():
             names, took = crowded.add_hidden_npcs()
             yield f"{rules}: adding and hiding {NPCS:,} NPCs: {took:.2f} s"
             yield from compared(fresh, crowded)
+            yield "and once the turn has a draft:"
+            yield from compared(fresh.with_draft(), crowded.with_draft())
+            for each in (fresh, crowded):
+                each.play_a_turn()
             yield f"{rules}: an action for each: {crowded.command([f'as {name}: {order}' for name in names]):.2f} s"
             yield from compared(fresh, crowded)
 
@@ -112,9 +120,7 @@ def late_posts():
             pass
         yield from compared(fresh, crowded)
         yield "and once the turn has a draft:"
-        for each in (fresh, crowded):
-            each.timed(*map(each.post, NAMES))
-        yield from compared(fresh, crowded)
+        yield from compared(fresh.with_draft(), crowded.with_draft())
 
 
 def delayed_letters():

@@ -134,11 +134,21 @@ class RuleSet(Upkeep):
 
     def hands(self, world: World, slot: Slot) -> dict[str, Hand]:
         """Every character's hand, by name, whatever order the posts came in."""
-        declared: dict[str, list[Declaration]] = {figure.name: [] for figure in slot.cast}
+        return self._hands(world, slot, slot.cast)
+
+    def hands_in_play(self, world: World, slot: Slot) -> dict[str, Hand]:
+        """Only of those who act, and then of any others at whom they aim: a crowd of onlookers costs nothing."""
+        acting = {declaration.character for declaration in slot.declarations}
+        hands = self._hands(world, slot, [figure for figure in slot.cast if figure.name in acting])
+        aimed_at = {move.order.target for hand in hands.values() for move in hand.moves} - acting
+        return hands | self._hands(world, slot, [figure for figure in slot.cast if figure.name in aimed_at])
+
+    def _hands(self, world: World, slot: Slot, figures: Sequence[Figure]) -> dict[str, Hand]:
+        declared: dict[str, list[Declaration]] = {figure.name: [] for figure in figures}
         for declaration in slot.declarations:
             declared.get(declaration.character, []).append(declaration)
         hands, roster = {}, roster_of(slot.cast)
-        for figure in sorted(slot.cast, key=lambda figure: (figure.name.casefold(), figure.name)):
+        for figure in sorted(figures, key=lambda figure: (figure.name.casefold(), figure.name)):
             posts = [declaration for declaration in declared[figure.name] if not declaration.standing]
             hands[figure.name] = self._hand(world[figure.name], figure, posts or declared[figure.name], roster)
         return hands

@@ -62,7 +62,7 @@ class FiveElements(ElementsUpkeep, RuleSet):
         return Exchange(self.house, world, slot, hands, self._conflicts(world, slot, hands)).play()
 
     def awaited(self, world: World, slot: Slot) -> list[str]:
-        found = self._conflicts(world, slot, self.hands(world, slot))
+        found = self._conflicts(world, slot, self.hands_in_play(world, slot))
         conflicts = [conflict for conflict in found if conflict.attacker.posted and not conflict.barred]
         # A covert attack cuts nobody's turn short: that would tell of it.
         others = super().awaited(world, slot) if all(conflict.covert for conflict in conflicts) else []
@@ -71,13 +71,13 @@ class FiveElements(ElementsUpkeep, RuleSet):
     def cautions(self, world: World, slot: Slot, character: str) -> list[str]:
         if not recall(world, slot):
             return []
-        conflicts = self._conflicts(world, slot, self.hands(world, slot))
+        conflicts = self._conflicts(world, slot, self.hands_in_play(world, slot))
         barred = [each for each in conflicts if each.attacker.name == character and not each.attack.ruling.verdict]
         advice = "After a lost exchange, an attack on the winner needs a line such as: Raise: this is a duel now"
         return [f"The attack will be cancelled: {each.barred} {advice}" for each in barred if each.barred]
 
     def challenges(self, world: World, slot: Slot) -> list[Challenge]:
-        hands = self.hands(world, slot)
+        hands = self.hands_in_play(world, slot)
         conflicts = self._conflicts(world, slot, hands)
         # Scored as if nobody had answered, so that no challenge tells of a secret Back down.
         unanswered = [replace(conflict, answer=None) for conflict in conflicts]
