@@ -8,11 +8,11 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks import posts
-from benchmarks.age import AGES, TELLER, Campaign
+from benchmarks.age import AGES, POSTS_PER_TURN, TELLER, Campaign
 from benchmarks.moving_in import COUNT, write_archive
 from benchmarks.rig import NAMES, Rig, tale
 from mailbot.demo.servers import PostOffice
-from tests.club import BOT, Club, compose
+from tests.club import BOT, HOUR, Club, compose
 from tests.conftest import NoMailbox
 from tests.servers.processes import HOST
 
@@ -75,14 +75,14 @@ def beside(database, subject):
 
 
 def apart():
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        PostOffice(NoMailbox()) as office,
-        Club(Path(folder), office, f"sqlite:///{folder}/mailbot.db", [tale(0)]) as club,
-    ):
-        campaign, copy = Campaign(club, 0), Path(folder, "copy.db")
-        for age in AGES[1:]:
-            campaign.grow_to(age)
-            club.shell("backup", str(copy))
-            yield f"Beside {age:,} posts:"
-            yield from beside(copy, club.last(TELLER, "welcome").subject)
+    with tempfile.TemporaryDirectory() as folder, PostOffice(NoMailbox()) as office:
+        club = Club(Path(folder), office, f"sqlite:///{folder}/mailbot.db", [tale(0)])
+        # A turn takes an hour, and the last must be over before the real bot takes over.
+        club.now = time.time() - (AGES[-1] // POSTS_PER_TURN + 1) * HOUR
+        with club:
+            campaign, copy = Campaign(club, 0), Path(folder, "copy.db")
+            for age in AGES[1:]:
+                campaign.grow_to(age)
+                club.shell("backup", str(copy))
+                yield f"Beside {age:,} posts:"
+                yield from beside(copy, club.last(TELLER, "welcome").subject)

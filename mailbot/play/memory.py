@@ -8,7 +8,7 @@ from engine.names import fold
 from mailbot.play import visibility
 from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
-from mailbot.play.story import PageKind, StoryPage
+from mailbot.play.story import PageKind, Part, StoryPage
 
 WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 
@@ -19,6 +19,10 @@ class Find(NamedTuple):
     page: StoryPage
     who: str
     text: str
+
+    @property
+    def words(self) -> str:
+        return words_in(self.who or self.page.record.topic, self.text)
 
 
 def notes_of(chronicle: Chronicle, reader: Person) -> list[StoryPage]:
@@ -43,11 +47,20 @@ def words_in(*texts: str) -> str:
     return " " + " ".join(sorted(set(map(fold, set(WORD.findall(" ".join(texts)))))))
 
 
+def _passages(page: StoryPage, parts: Iterable[Part]) -> list[Find]:
+    story = page.record.title if page.kind == PageKind.SCENE else page.record.narration
+    posts = (Find(page, part.name, "\n".join(filter(None, visibility.told_in(part)[1:]))) for part in parts)
+    return [*posts, Find(page, "", story)]
+
+
 def words_of(page: StoryPage) -> str:
-    record = page.record
-    return words_in(
-        record.title, record.topic, record.narration, *(x for part in record.parts for x in visibility.told_in(part))
-    )
+    """A line for each passage."""
+    return "\n".join(each.words for each in _passages(page, page.record.parts))
+
+
+def has_all(held: str, words: Sequence[str]) -> bool:
+    """In any one line."""
+    return any(all(word in line for word in words) for line in held.split("\n"))
 
 
 def sought(typed: str) -> list[str]:
@@ -58,12 +71,5 @@ def sought(typed: str) -> list[str]:
 def search(chronicle: Chronicle, reader: Person, words: Sequence[str]) -> Iterator[Find]:
     """The passages that have all of the words, newest first."""
     for page in visibility.readable(chronicle.archive.pages.with_words(chronicle.id, words), reader):
-        record = page.record
-        seen = [part for part in record.parts if visibility.sight(part.audience, reader)]
-        finds = [Find(page, part.name, "\n".join(filter(None, visibility.told_in(part)[1:]))) for part in seen]
-        for find in reversed(
-            [*finds, Find(page, "", record.title if page.kind == PageKind.SCENE else record.narration)]
-        ):
-            held = words_in(find.who or record.topic, find.text)
-            if all(word in held for word in words):
-                yield find
+        seen = [part for part in page.record.parts if visibility.sight(part.audience, reader)]
+        yield from (find for find in reversed(_passages(page, seen)) if has_all(find.words, words))

@@ -7,12 +7,13 @@ from itertools import count
 import sqlalchemy as sa
 
 from mailbot.play.archive import Entry, Rewind
-from mailbot.play.memory import words_of
+from mailbot.play.memory import has_all, words_of
 from mailbot.play.story import RECORD, PageKind, StoryPage
 from mailbot.store.repository import CHUNK, Repository, Select
 from mailbot.store.schema import ledger, page_words, pages, rewinds
 
 _AT_ONCE = 20
+_WORDS = sa.select(page_words).where(page_words.c.id.in_(sa.bindparam("ids", expanding=True)))
 # Only a turn ends later than it starts.
 _HOLDING = sa.select(pages).where(
     pages.c.chronicle == sa.bindparam("chronicle"),
@@ -122,16 +123,18 @@ class Pages(Repository[StoryPage]):
         return self._stream(query.order_by(pages.c.scene, pages.c.start, pages.c.sequence))
 
     def with_words(self, chronicle: str, words: Sequence[str]) -> Iterator[StoryPage]:
-        """Those that have them all somewhere, newest first."""
+        """Those that have them all in one passage, newest first."""
         self.flush()
-        has_all = (page_words.c.words.contains(word, autoescape=True) for word in words)
+        somewhere = (page_words.c.words.contains(word, autoescape=True) for word in words)
         query = (
-            sa.select(page_words.c.id).filter_by(chronicle=chronicle).where(*has_all).order_by(page_words.c.id.desc())
+            sa.select(page_words.c.id).filter_by(chronicle=chronicle).where(*somewhere).order_by(page_words.c.id.desc())
         )
         ids = list(self.connection.scalars(query))
         past = self.connection.scalars(self._imported(chronicle).with_only_columns(pages.c.id))
         ages = {id: age for age, id in enumerate(past, 1)}
         ids.sort(key=lambda id: ages.get(id, 0))
         for at in range(0, len(ids), _AT_ONCE):
-            yield from (page for page in self.each(ids[at : at + _AT_ONCE]) if page.current)
+            some = ids[at : at + _AT_ONCE]
+            held = {row.id: row.words for row in self.connection.execute(_WORDS, {"ids": some})}
+            yield from (page for page in self.each(id for id in some if has_all(held[id], words)) if page.current)
             self.trim()
