@@ -1,5 +1,6 @@
 """The top of a draft: what needs a decision, and what the storyteller should know before deciding."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,8 +17,10 @@ from mailbot.play.cast import Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.proposal import Proposal
 from mailbot.play.scene import UNTITLED, Scene
+from mailbot.play.story import Part
 from mailbot.reading.notation import without_pictures
 
+_MOST_TRIES = 12
 _PHONE = re.compile(r"[+(]?\d(?:[ ().-]{0,2}\d){9,14}")
 _ANY_STORYTELLER, _MOST_NOTES = Person(0, [], storyteller=True), 15
 
@@ -27,7 +30,7 @@ def questions(chronicle: Chronicle, proposal: Proposal) -> Iterator[Copy]:
     if not proposal.published:
         yield from _idle_npcs(chronicle, proposal)
     yield from _secrets_that_bear(chronicle, proposal)
-    for request in requests.waiting(chronicle)[-requests.MOST_SHOWN :]:
+    for request in requests.newest(chronicle):
         if request.action not in proposal.setup.actions:
             text = f'{notices.summary(chronicle, request)}: "{excerpt(request.text, 120)}"'
             yield Copy(text, f"allow {request.number}")
@@ -52,21 +55,27 @@ def _secrets_that_bear(chronicle: Chronicle, proposal: Proposal) -> Iterator[Cop
     def seen(outcomes: list[Outcome]) -> dict[tuple[int, int], object]:
         return {(o.declaration, o.place): (o.score, o.against, o.verdict, o.story) for o in outcomes}
 
-    actual = seen(proposal.resolution.outcomes)
-    for part in parts:
-        if part.action in public or not public:
-            continue
-        others = [declaration for declaration in slot.declarations if declaration.id != part.action]
+    actual, secrets = seen(proposal.resolution.outcomes), [part for part in parts if part.action not in public]
+
+    def changed_without(some: list[Part]) -> list[str]:
+        gone = {part.action for part in some}
+        others = [declaration for declaration in slot.declarations if declaration.id not in gone]
         without = seen(chronicle.rules.resolve(world, replace(slot, declarations=others)).outcomes)
-        changed = [
+        return [
             outcome.label
             for outcome in proposal.resolution.outcomes
             if outcome.declaration in public and without.get(at := (outcome.declaration, outcome.place)) != actual[at]
         ]
-        if changed:
-            command = "show" if chronicle.cast[part.character].hidden else "reveal"
-            text = f"{part.name}'s secret action bears on {listed(changed)}, which is public. To make it known:"
-            yield Copy(text, f"{command} {part.name}")
+
+    # Each try resolves the whole turn, so a crowd is tried in a few groups.
+    size = math.ceil(len(secrets) / _MOST_TRIES)
+    for at in range(0, len(secrets), size) if public and secrets else ():
+        if changed := changed_without(some := secrets[at : at + size]):
+            first = some[0]
+            whose = f"{first.name}'s secret action" + f", or one of the next {len(some) - 1}," * (len(some) > 1)
+            command = "show" if chronicle.cast[first.character].hidden else "reveal"
+            text = f"{whose} bears on {listed(changed)}, which is public. To make it known:"
+            yield Copy(text, f"{command} {first.name}")
 
 
 def warnings(chronicle: Chronicle, proposal: Proposal) -> Iterator[str]:
