@@ -113,7 +113,7 @@ def test_init_never_overwrites():
     [
         ("--list=rust", "--list: "),
         ("--smtp-host=out.test:smtp", "--smtp-host: "),
-        ("--owner=bot@example.org", "owner: "),
+        ("--owner=bot@example.org", "the bot's own address"),
     ],
 )
 def test_init_writes_nothing_that_would_not_load(option, words):

@@ -89,13 +89,13 @@ def test_the_past_moves_in_and_nothing_is_played_or_sent(club):
 
 
 def test_a_dry_run_and_a_second_run_change_nothing(club):
-    empty = book(club, "json")
+    empty = json.loads(book(club, "json"))
     assert "Would add 2 posts and 1 resolution" in move_in(club, two_turns(), "--dry-run")
-    assert book(club, "json") == empty
+    assert json.loads(book(club, "json")) == empty
     move_in(club, two_turns())
-    once = book(club, "json")
+    once = json.loads(book(club, "json"))
     assert "Added 0 posts and 0 resolutions" in move_in(club, two_turns())
-    assert book(club, "json") == once
+    assert json.loads(book(club, "json")) == once
 
 
 def test_the_latest_by_date_stands_in_any_order_of_mails_and_imports(club):

@@ -123,7 +123,7 @@ def test_fiction_is_not_taken_for_commands(club):
         (ODA, "staus", "Did you mean: status"),
         (ODA, "dc Oda 1", "Only a storyteller"),
         (ODA, "", "I found no commands"),
-        (TELLER, "dc Oda", "Write: dc NAME"),
+        (TELLER, "dc Oda", "like this: dc NAME"),
         (TELLER, "dc Oda 7", "no order to rule on"),
         (TELLER, "set Oda wouds 2", "Did you mean wounds?"),
         (TELLER, "add Ogre: very strong", "needs a name and a number"),

@@ -3,6 +3,7 @@
 import smtplib
 import threading
 from contextlib import ExitStack, contextmanager, suppress
+from hashlib import sha256
 
 import pytest
 import sqlalchemy as sa
@@ -16,7 +17,8 @@ from mailbot.transport.trouble import ServerTrouble
 from tests.club import BOT, CLIMB, DAY, ODA, OWNER, PIM, TELLER, compose
 from tests.servers.processes import eventually, free_port
 
-SAGA = "The rain goes on and on.\n" * 4000
+# No two lines are alike, so that it fills pages however it is compressed.
+SAGA = "".join(f"Rain {sha256(b'%d' % line).hexdigest()[:20]}.\n" for line in range(3500))
 
 
 @contextmanager
