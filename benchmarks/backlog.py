@@ -6,8 +6,10 @@ import sys
 import time
 from pathlib import Path
 
+import sqlalchemy as sa
+
 from benchmarks import posts
-from benchmarks.rig import MAILBOT, Rig, peak_memory, tale, timed
+from benchmarks.rig import MAILBOT, NAMES, Rig, peak_memory, tale, timed
 from mailbot.store.repository import chunks
 
 CASES = {
@@ -18,6 +20,8 @@ CASES = {
     "five-elements": (5000, 50, {"rules": "five-elements"}),
     "one chronicle": (5000, 1, {}),
     "500 chronicles": (5000, 500, {}),
+    "signed": (5000, 50, {"signed": True}),
+    "the built-in list": (5000, 50, {"own_list": True}),
 }
 
 
@@ -33,14 +37,28 @@ def check_done(rig, count):
     assert (mail["handled"], mail["parked"], mail["unsent"]) == (count, 0, 0), mail
 
 
+def check_signed(rig):
+    """The bot has learned of every player that their mail is signed."""
+    database = sa.create_engine(rig.database, poolclass=sa.NullPool)
+    with database.connect() as connection:
+        assert connection.scalar(sa.text("SELECT count(*) FROM routes WHERE signed")) == len(rig.chronicles) * len(NAMES)
+
+
+def run_script(rig, verifying):
+    login = [str(rig.dovecot.port), rig.dovecot.user, rig.dovecot.password]
+    dns_port = [str(rig.names.server_address[1])] if verifying else []
+    script = Path(__file__).with_name("plain_script.py")
+    subprocess.check_call([sys.executable, script, *login, rig.new_database("plain"), *dns_port])
+
+
 def catch_up():
     for name, (count, tales, kind) in CASES.items():
-        with Rig([tale(number, kind.get("rules", "rpbpr")) for number in range(tales)]) as rig:
+        with Rig([tale(number, kind.get("rules", "rpbpr"), "own_list" in kind) for number in range(tales)]) as rig:
             filled(rig, count, tales, **kind)
-            login = [str(rig.dovecot.port), rig.dovecot.user, rig.dovecot.password]
-            script = [sys.executable, Path(__file__).with_name("plain_script.py"), *login, rig.folder / "plain.db"]
-            plain, bot = timed(subprocess.check_call, script), timed(rig.run, "run", "--once")
+            plain, bot = timed(run_script, rig, "signed" in kind), timed(rig.run, "run", "--once")
             check_done(rig, count)
+            if "signed" in kind:
+                check_signed(rig)
             rates = f"{count / bot:,.0f} posts/s against {count / plain:,.0f}"
             yield f"{name}: {rates}, {plain / bot:.1f}x; {rig.letters.qsize():,} letters sent"
 

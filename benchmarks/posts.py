@@ -3,10 +3,14 @@
 import base64
 import binascii
 import random
+import time
 from datetime import datetime, timedelta
 
 from benchmarks.rig import NAMES
 from engine.gametime import write_stamp
+from mailbot.config import values
+from tests.club import BOT
+from tests.trust import signing
 
 _SENTENCE = "the tide comes in under a grey façade, and she says “not yet” while he counts lamps along its old quay"
 WORDS = _SENTENCE.split()
@@ -62,7 +66,7 @@ BODIES = {
 }
 
 
-def post(chance, tale, name, turn, rules="rpbpr", body="text and HTML"):
+def post(chance, tale, name, turn, rules="rpbpr", body="text and HTML", own_list=False, signed=False):
     foe, deed = chance.choice([other for other in NAMES if other != name]), " ".join(chance.choices(WORDS[:4], k=4))
     text = f"{prose(chance, chance.randint(5, 25))}\n\n{chance.choice(ORDERS[rules]).format(foe=foe, deed=deed)}"
     headers = {
@@ -70,12 +74,15 @@ def post(chance, tale, name, turn, rules="rpbpr", body="text and HTML"):
         "To": f"tale{tale}@lists.example.org",
         "Subject": f"[Tale{tale}] {name} - {stamp(turn)}",
         "Message-ID": f"<{chance.getrandbits(96):x}@example.org>",
-        "List-Id": f"<tale{tale}.lists.example.org>",
-        "List-Post": f"<mailto:tale{tale}@lists.example.org>",
         "MIME-Version": "1.0",
     }
+    if own_list:
+        headers["To"] = values.own_list(BOT, f"Tale{tale}")
+    else:
+        headers |= {"List-Id": f"<tale{tale}.lists.example.org>", "List-Post": f"<mailto:{headers['To']}>"}
     head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
-    return (_RELAYS + head + BODIES[body](chance, text)).encode()
+    raw = (_RELAYS + head + BODIES[body](chance, text)).encode()
+    return signing.signed(raw, "example.org", time.time()) if signed else raw
 
 
 def backlog(count, tales, **kind):

@@ -15,7 +15,9 @@ from aiosmtpd.smtp import SMTP
 from mailbot.transport.serving import serving
 from tests.club import BOT, OWNER, as_toml, chronicle
 from tests.servers.dovecot import Dovecot
+from tests.servers.postgres import Postgres
 from tests.servers.processes import HOST, free_port
+from tests.trust.signing import name_server
 
 MAILBOT = Path(sys.executable).with_name("mailbot")
 NAMES = ["Oda", "Pim", "Quill", "Rook", "Sable"]
@@ -25,10 +27,13 @@ SHEETS = {
 }
 
 
-def tale(number, rules="rpbpr"):
+def tale(number, rules="rpbpr", own_list=False):
     cast = [{"name": name, "player": f"{name.lower()}{number}@example.org"} | SHEETS[rules] for name in NAMES]
     people = {"list": f"tale{number}@lists.example.org", "storytellers": [f"teller{number}@example.org"]}
-    return chronicle(rules, title=f"Tale{number}", character=cast, **people)
+    settings = chronicle(rules, title=f"Tale{number}", character=cast, **people)
+    if own_list:
+        del settings["list"]
+    return settings
 
 
 def timed(work, *arguments):
@@ -44,6 +49,8 @@ def peak_memory(pid):
 
 
 class Rig:
+    on_postgres = False
+
     def __init__(self, chronicles, lmtp=False):
         self.chronicles, self.lmtp_port = chronicles, free_port() if lmtp else None
         # Each letter's time of arrival, recipient and bytes.
@@ -53,11 +60,15 @@ class Rig:
         with ExitStack() as stack:
             self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             self.dovecot = stack.enter_context(Dovecot())
+            self.names = stack.enter_context(name_server())
+            self._postgres = stack.enter_context(Postgres(durable=True)) if self.on_postgres else None
+            self.database = self.new_database("mailbot")
             port = stack.enter_context(
                 serving(HOST, 0, lambda: SMTP(self, hostname="sink", loop=asyncio.get_running_loop()))
             )
             local = {"host": HOST, "security": "none"}
             settings = {"address": BOT, "owner": OWNER, "smtp": local | {"port": port, "daily_limit": 10**6}}
+            settings |= {"database": self.database, "resolver": self.names.address}
             if self.lmtp_port:
                 settings["listen"] = {"port": self.lmtp_port}
             else:
@@ -72,6 +83,9 @@ class Rig:
 
     def __exit__(self, *_):
         self._open.close()
+
+    def new_database(self, name):
+        return self._postgres.new_database() if self._postgres else f"sqlite:///{self.folder / name}.db"
 
     async def handle_DATA(self, server, session, envelope):
         self.letters.put((time.perf_counter(), envelope.rcpt_tos[0], envelope.content))

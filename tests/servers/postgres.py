@@ -17,7 +17,10 @@ from tests.servers.processes import HOST, free_port, program
 
 
 class Postgres:
-    """`url` names an empty database, whose user may create more."""
+    """`url` names an empty database, whose user may create more. Only a `durable` server waits for the disk."""
+
+    def __init__(self, durable=False):
+        self.durable = durable
 
     def __enter__(self):
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
@@ -39,7 +42,7 @@ class Postgres:
         shutil.rmtree(self.folder)
 
     def start(self):
-        options = f"-h {HOST} -p {self.port} -k {self.folder} -F"
+        options = f"-h {HOST} -p {self.port} -k {self.folder} -c fsync={self.durable}"
         self._run("pg_ctl", "start", "-D", "data", "--wait", "-l", "log", "-o", options)
 
     def stop(self):
