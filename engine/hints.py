@@ -15,23 +15,33 @@ _UNREAL = re.compile(
 )
 _LOOK_BACK = 40
 _BLOWS = "attack|blow|punch|swing|strike|blade|sword|knife|kick|thrust|stab|lunge|shot|bullet|claw|fist"
-DEFENCE = (
+
+
+class Wording(NamedTuple):
+    pattern: str
+    # One of these is in every match. Most stories have none, and are spared the pattern.
+    telltales: tuple[str, ...] = ("",)
+
+
+DEFENCE = Wording(
     rf"\b(?:dodges?|parry|parries|blocks?|ducks?|deflects?|sidesteps?) (?:(?:the|his|her|its|their|any|\w+['’]s) )"
     rf"(?:next |first )?(?:{_BLOWS})s?\b"
     r"|\bdefends? (?:(?:my|him|her|it)self|themselves)\b|\bdefends? with\b"
-    r"|\b(?:I|tries to|try to|ready to) (?:defend|dodge|parry)(?= ?(?:[.!,)]|$))"
+    r"|\b(?:I|tries to|try to|ready to) (?:defend|dodge|parry)(?= ?(?:[.!,)]|$))",
+    ("dodge", "parr", "block", "duck", "deflect", "sidestep", "defend"),
 )
-HEALING = r"^[-*(\[ ]{0,4}heal(?:ing)?(?::[* ]*| )\d\d?\b(?!/)"
+HEALING = Wording(r"^[-*(\[ ]{0,4}heal(?:ing)?(?::[* ]*| )\d\d?\b(?!/)", ("heal",))
 # A line that says nothing else, such as `spend 1 blood`, is meant as an order even if the sheet has no such pool.
-_BARE_SPENDING = (
+_BARE_SPENDING = Wording(
     r"^[-*(\[ ]{0,4}(?:I )?(?:spend(?:s|ing)?|spent) (?:\d\d? |(?:an?|one|two|three) (?=points? of |\w+ points?\b))"
     r"(?!(?:second|minute|hour|day|night|week|month|year|turn|round|dollar|buck)s?\b)"
-    r"(?:points? of )?\w+(?: pool| points?)?(?=[.!*)\] ]*$)"
+    r"(?:points? of )?\w+(?: pool| points?)?(?=[.!*)\] ]*$)",
+    ("spen",),
 )
 
 
 class Hint(NamedTuple):
-    pattern: str
+    wording: Wording
     # The orders which, if there is one, show that the writer has not forgotten.
     unless: tuple[str, ...]
     advice: str
@@ -55,13 +65,16 @@ def warnings_of(hints: Iterable[Hint], hand: Hand, grammar: Grammar) -> Iterator
 
 def _stated(hint: Hint, story: str) -> str:
     """The words that say it, unless they are denied or only supposed."""
-    for found in re.finditer(hint.pattern, story.replace("\r", ""), re.IGNORECASE | re.MULTILINE):
+    if not any(map(story.lower().__contains__, hint.wording.telltales)):
+        return ""
+    for found in re.finditer(hint.wording.pattern, story.replace("\r", ""), re.IGNORECASE | re.MULTILINE):
         if not _UNREAL.search(found.string, max(0, found.start() - _LOOK_BACK), found.start()):
             return found[0].strip()
     return ""
 
 
-def spending_of(what: str) -> str:
-    """A pattern for `spends a point of Blood` and `(2 Blood)`."""
+def spending_of(what: str) -> Wording:
+    """As in `spends a point of Blood` and `(2 Blood)`."""
     verb, count = r"\b(?:spend(?:s|ing)?|burn(?:s|ing)?|cash(?:es|ing)?(?: in)?) ", r"(?:an?|one|two|three|\d\d?) ?"
-    return rf"(?:{verb}{count}|(?<=[(\[])\d\d? ?)(?:points? of )?(?:{what})\b"
+    pattern = rf"(?:{verb}{count}|(?<=[(\[])\d\d? ?)(?:points? of )?(?:{what})\b"
+    return Wording(pattern, ("spend", "burn", "cash", "(", "["))

@@ -10,7 +10,7 @@ from engine.five_elements.house import HouseRulings
 from engine.five_elements.scores import preview, score_all
 from engine.five_elements.upkeep import ElementsUpkeep, rate_aspect
 from engine.hands import Hand
-from engine.hints import DEFENCE, HEALING, Hint
+from engine.hints import DEFENCE, HEALING, Hint, Wording
 from engine.house import House, check_range, overrule
 from engine.keywords import Keyword
 from engine.orders import Pool
@@ -32,7 +32,7 @@ class FiveElements(ElementsUpkeep, RuleSet):
     commands = frozenset({"scene ap", "scene aspect"})
     hints = (
         Hint(DEFENCE, ("Defend", "Back down"), 'To defend, add a line such as "Defend: Fire".'),
-        Hint(_BACKING_DOWN, ("Defend", "Back down", "Attack"), 'To give way, add the line "Back down".'),
+        Hint(Wording(_BACKING_DOWN), ("Defend", "Back down", "Attack"), 'To give way, add the line "Back down".'),
         Hint(HEALING, (), "There is no order for healing: ask the storyteller, who can lower a consequence."),
     )
 

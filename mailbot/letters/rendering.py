@@ -1,7 +1,7 @@
 """Rendering: the built-in templates, with a chronicle's own laid over them file by file."""
 
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, MutableMapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,6 +60,12 @@ class Link(NamedTuple):
     to: str
 
 
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A copy. Jinja's own live view of them is slow to read, and is read for each part of each letter."""
+        return {**self.globals, **(d or {})}
+
+
 @cache
 def templates(folder: Path | None) -> jinja2.Environment:
     return new_environment(folder, cid_uri)
@@ -68,7 +74,7 @@ def templates(folder: Path | None) -> jinja2.Environment:
 def new_environment(folder: Path | None, picture_uri: object) -> jinja2.Environment:
     """`picture_uri` is a global, since imported macros do not see a template's view."""
     own = [jinja2.FileSystemLoader(folder, encoding="utf-8-sig")] if folder else []
-    environment = jinja2.Environment(
+    environment = _Environment(
         loader=jinja2.ChoiceLoader([*own, jinja2.PackageLoader("mailbot.templates", "")]),
         autoescape=jinja2.select_autoescape(["html", "xhtml", "opf"], default_for_string=False),
         undefined=jinja2.StrictUndefined,

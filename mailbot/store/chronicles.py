@@ -8,6 +8,7 @@ from mailbot.store.shapes import Configured
 
 _LOAD = sa.select(chronicles.c.present).where(chronicles.c.id == sa.bindparam("which"))
 _SAVE = chronicles.update().where(chronicles.c.id == sa.bindparam("which"))
+_SEATS = sa.select(seats.c.chronicle).filter_by(address=sa.bindparam("address"))
 _NEXT_WAKE = sa.select(sa.func.min(chronicles.c.wake))
 
 
@@ -70,7 +71,7 @@ class Chronicles:
 
     def seats_of(self, address: str) -> list[str]:
         self._reseat()
-        return sorted(self.connection.scalars(sa.select(seats.c.chronicle).filter_by(address=address)))
+        return sorted(self.connection.scalars(_SEATS, {"address": address}))
 
     def flush(self) -> None:
         """Save and close every open chronicle. Whoever held one must open it again."""

@@ -18,11 +18,12 @@ class HeldPosts(Repository[HeldPost]):
         return held
 
     def waiting(self, chronicle: str, *kinds: PostKind, sender: str | None = None) -> list[HeldPost]:
-        query = self._where(chronicle=chronicle, open=True).where(held_posts.c.kind.in_(kinds))
-        return sorted(self._find(query.filter_by(sender=sender) if sender else query), key=lambda each: each.id)
+        whose = {"sender": sender} if sender else {}
+        held = (each for kind in kinds for each in self._with(chronicle=chronicle, open=True, kind=kind, **whose))
+        return sorted(held, key=lambda each: each.id)
 
     def from_mail(self, mail: int) -> list[HeldPost]:
-        return self._find(self._where(mail=mail))
+        return self._with(mail=mail)
 
     def close(self, *posts: HeldPost) -> None:
         for post in posts:

@@ -110,7 +110,7 @@ class Pages(Repository[StoryPage]):
         return self._where(chronicle=chronicle, current=True, kind=PageKind.IMPORTED).order_by(pages.c.start.desc())
 
     def of_kind(self, chronicle: str, kind: PageKind) -> list[StoryPage]:
-        return self._find(self._where(chronicle=chronicle, current=True, kind=kind).order_by(pages.c.id))
+        return self._with(chronicle=chronicle, current=True, kind=kind)
 
     def since(self, chronicle: str, moment: datetime) -> list[StoryPage]:
         played = self._where(chronicle=chronicle, current=True).where(pages.c.kind != PageKind.IMPORTED)

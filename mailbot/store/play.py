@@ -11,6 +11,7 @@ from mailbot.store.repository import Repository
 from mailbot.store.schema import actions, requests
 
 _STANDS = sa.select(actions).filter_by(chronicle=sa.bindparam("chronicle"), state=ActionState.STANDS.value)
+_FURTHEST = _STANDS.order_by(actions.c.stamp.desc()).limit(1)
 _BETWEEN = _STANDS.where(actions.c.stamp >= sa.bindparam("start"), actions.c.stamp < sa.bindparam("end"))
 _OPEN_REQUESTS = sa.select(requests).filter_by(chronicle=sa.bindparam("chronicle"), open=True).order_by(requests.c.id)
 
@@ -69,8 +70,7 @@ class Actions(Repository[Action]):
         return self._stream((query.filter_by(character=character) if character else query).order_by(actions.c.stamp))
 
     def furthest(self, chronicle: str) -> Action | None:
-        query = self._where(chronicle=chronicle, state=ActionState.STANDS)
-        return self._first(query.order_by(actions.c.stamp.desc()))
+        return next(iter(self._find(_FURTHEST, chronicle=chronicle)), None)
 
     def from_mail(self, mail: int) -> list[Action]:
         return self._find(self._where(mail=mail))

@@ -1,6 +1,7 @@
 """One table's rows within one transaction. Writes wait, and go to the database together."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import islice
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
@@ -29,6 +30,23 @@ def chunks(items: Iterable[T]) -> Iterator[list[T]]:
         yield chunk
 
 
+class _Statements:
+    """A table's usual ones. Building a statement takes several times as long as running it."""
+
+    def __init__(self, table: sa.Table) -> None:
+        self.last_id = sa.select(sa.func.max(table.c.id))
+        self.each = sa.select(table).where(table.c.id.in_(sa.bindparam("ids")))
+        self.insert, self.update = table.insert(), table.update().where(table.c.id == sa.bindparam("which"))
+
+
+_statements = cache(_Statements)
+
+
+@cache
+def _matching(table: sa.Table, *columns: str) -> Select:
+    return sa.select(table).filter_by(**{name: sa.bindparam(name) for name in columns}).order_by(table.c.id)
+
+
 class Repository(Generic[R]):
     """A row that is read twice is one object. Ids are counted here, which is safe as writers take turns."""
 
@@ -44,7 +62,7 @@ class Repository(Generic[R]):
 
     def last_id(self) -> int:
         if self._last_id is None:
-            self._last_id = self.connection.scalar(sa.select(sa.func.max(self.table.c.id))) or 0
+            self._last_id = self.connection.scalar(_statements(self.table).last_id) or 0
         return self._last_id
 
     def add(self, row: R) -> R:
@@ -66,18 +84,18 @@ class Repository(Generic[R]):
     def each(self, ids: Iterable[int]) -> list[R]:
         ids = list(ids)
         for chunk in chunks(id for id in ids if id not in self._known):
-            self._read(sa.select(self.table).where(self.table.c.id.in_(chunk)))
+            self._read(_statements(self.table).each, ids=chunk)
         return [self._known[id] for id in ids]
 
     def flush(self) -> None:
         if self._added:
-            self.connection.execute(self.table.insert(), list(map(_as_columns, self._added.values())))
+            self.connection.execute(_statements(self.table).insert, list(map(_as_columns, self._added.values())))
         updates: dict[frozenset[str], list[dict[str, object]]] = {}
         for id, names in self._changed.items():
             values = {name: getattr(self._known[id], name) for name in names}
             updates.setdefault(frozenset(names), []).append(values | {"which": id})
         for rows in updates.values():
-            self.connection.execute(self.table.update().where(self.table.c.id == sa.bindparam("which")), rows)
+            self.connection.execute(_statements(self.table).update, rows)
         self._added, self._changed = {}, {}
 
     def release(self) -> None:
@@ -95,6 +113,10 @@ class Repository(Generic[R]):
     def _find(self, query: Select, **parameters: object) -> list[R]:
         self.flush()
         return self._read(query, **parameters)
+
+    def _with(self, **values: object) -> list[R]:
+        """The rows that have these values, none of them None, oldest first."""
+        return self._find(_matching(self.table, *values), **values)
 
     def _first(self, query: Select) -> R | None:
         return next(iter(self._find(query.limit(1))), None)

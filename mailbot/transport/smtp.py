@@ -6,7 +6,7 @@ import smtplib
 import socket
 import time
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
 
@@ -87,20 +87,26 @@ class Courier:
     def close(self) -> None:
         self._smtp.close()
 
-    def send(self, recipient: str, raw: bytes) -> None:
-        """Raises Deferred or Rejected, after which the next letter may follow; or Unanswered, or ServerTrouble."""
+    def send(self, recipient: str, raw: bytes, last_step: Callable[[], None] = lambda: None) -> None:
+        """Raises Deferred or Rejected, after which the next letter may follow; or Unanswered, or ServerTrouble.
+
+        The server cannot take the letter until `last_step` has returned. If that raises, close the courier.
+        """
         if not (recipient.isascii() and recipient.isprintable()):
             raise Undeliverable("The address is not plain ASCII.")
         if raw.count(b"\n") != raw.count(b"\r\n"):
             raw = re.sub(rb"\r?\n", b"\r\n", raw)
-        options = ["BODY=8BITMIME"] if not raw.isascii() and self._smtp.has_extn("8bitmime") else []
+        options = " BODY=8BITMIME" if not raw.isascii() and self._smtp.has_extn("8bitmime") else ""
         with self._explaining():
-            self._expect(self._smtp.mail(self._sender, options), about_sender=True)
-            self._expect(self._smtp.rcpt(recipient))
+            self._expect(self._smtp.docmd("MAIL", f"FROM:<{self._sender}>{options}"), about_sender=True)
+            self._expect(self._smtp.docmd("RCPT", f"TO:<{recipient}>"))
             code, reply = self._smtp.docmd("DATA")
             if code != 354:
                 self._expect((max(code, 400), reply))
-            self._smtp.send(re.sub(rb"(?m)^\.", b"..", raw).removesuffix(b"\r\n") + b"\r\n.\r\n")
+            self._smtp.send((b"\n" + raw).replace(b"\n.", b"\n..")[1:].removesuffix(b"\r\n") + b"\r\n")
+        last_step()
+        with self._explaining():
+            self._smtp.send(b".\r\n")
         self._answer_due = time.monotonic() + LONGEST_ANSWER
         self.hear_answer(PATIENCE)
 
