@@ -41,7 +41,9 @@ def check_signed(rig):
     """The bot has learned of every player that their mail is signed."""
     database = sa.create_engine(rig.database, poolclass=sa.NullPool)
     with database.connect() as connection:
-        assert connection.scalar(sa.text("SELECT count(*) FROM routes WHERE signed")) == len(rig.chronicles) * len(NAMES)
+        assert connection.scalar(sa.text("SELECT count(*) FROM routes WHERE signed")) == len(rig.chronicles) * len(
+            NAMES
+        )
 
 
 def run_script(rig, verifying):

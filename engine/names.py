@@ -38,7 +38,10 @@ def fold(name: str) -> str:
 def find(typed: str, names: Iterable[str]) -> str | None:
     """The name that was typed, in its proper spelling."""
     wanted = fold(typed)
-    return next((name for name in names if fold(name) == wanted), None)
+    for name in names:
+        if fold(name) == wanted:
+            return name
+    return None
 
 
 def find_by_word(typed: str, names: Iterable[str]) -> str | None:

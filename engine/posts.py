@@ -19,6 +19,8 @@ _TALLEST_ASIDE = 8
 _BLANK_LINES = re.compile(r"\n\n\n+")
 # As in `((Action: Dexterity)), 2 AP`.
 _STRAY_AP = re.compile(r"[ ,+]{1,4}\d\d? ?AP\b", re.IGNORECASE)
+# Any other character may be a mark or a keyword in disguise, as a full-width colon is.
+_UNUSUAL = re.compile("[^\x00-\x7fÀ-ſ‘’“”…–—]")
 # What may be left of a line once its orders are lifted out.
 _LEFTOVERS = re.compile(r"[\W\d_]*(?:OOC[\W_]*)?", re.IGNORECASE)
 
@@ -122,7 +124,7 @@ class Grammar:
             typed = waiting.pop()
             # Most lines of a story have none of these marks, and are let through unread.
             marked = ":" in typed or "(" in typed or "[" in typed or "/" in typed or "+" in typed
-            if marked or opens(typed) or "OOC" in typed or "{" in typed or not typed.isascii():
+            if marked or opens(typed) or "OOC" in typed or "{" in typed or _UNUSUAL.search(typed):
                 if self.footers.is_footer(typed):
                     pieces.append(_Piece(typed, "", range(0)))
                     continue

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import SplitResult, quote, unquote, urlsplit, urlunsplit
 
@@ -28,6 +29,7 @@ def literal_markdown(text: str) -> str:
     return _LIST_NUMBER.sub(r"\g<0>\\", _MARKDOWN_SIGN.sub(r"\\\g<0>", html.escape(text, quote=False)))
 
 
+@lru_cache(maxsize=128)  # A post is set for each member's copy.
 def as_html(text: str) -> Markup:
     """It is well-formed XML too. Each paragraph runs the way that its first word does."""
     return _paragraphs(parse(text))

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
 from msgspec import Struct
 
 from mailbot.reading.headers import addresses
+from mailbot.reading.message import head_of
 
 # Each costs a look-up that its sender chooses.
 _MOST_TRIED = 3
 # For mail servers whose clocks are wrong.
 _LEEWAY = 36_000
 _WITHDRAWN = re.compile(rb"\bp\s*=\s*(?:;|$)")
+_Header = tuple[bytes, bytes]
 
 
 class Signature(Struct, frozen=True):
@@ -55,17 +58,16 @@ def check_signatures(raw: bytes, arrived: float, find_key: FindKey, matters: Cal
     import dkim  # It takes 60 ms to load, and many mailboxes never need it.
 
     try:
-        mail = dkim.DKIM(raw)
+        headers = dkim.rfc822_parse(head := head_of(raw))[0]
     except (dkim.DKIMException, IndexError):
         return UNSIGNED
-    found = [
-        (header, tags) for header in mail.headers if header[0].lower() == b"dkim-signature" and (tags := _tags(header))
-    ]
+    body = raw[len(head) :].replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
+    found = [(header, tags) for header in headers if header[0].lower() == b"dkim-signature" and (tags := _tags(header))]
     ours = [each for each in found if matters(_domain(each[1]))][:_MOST_TRIED]
     valid, unsure, keyless = list[Signature](), [], []
     for header, tags in ours + [each for each in found if not matters(_domain(each[1]))][:1]:
         try:
-            valid += filter(None, [_verified(mail, header, tags, arrived, find_key)])
+            valid += filter(None, [_verified(headers, body, header, tags, arrived, find_key)])
         except LookupFailed:
             unsure.append(_domain(tags))
         except _NoKey:
@@ -75,7 +77,7 @@ def check_signatures(raw: bytes, arrived: float, find_key: FindKey, matters: Cal
     return Signatures(tuple(valid), tuple(unsure), tuple(keyless))
 
 
-def _tags(header: tuple[bytes, bytes]) -> dict[bytes, bytes]:
+def _tags(header: _Header) -> dict[bytes, bytes]:
     from dkim.util import InvalidTagValueList, parse_tag_value
 
     try:
@@ -88,8 +90,15 @@ def _domain(tags: dict[bytes, bytes]) -> str:
     return tags.get(b"d", b"").decode(errors="replace").lower()
 
 
+@lru_cache(maxsize=256)
+def _parsed(key: bytes) -> Any:
+    import dkim
+
+    return dkim.evaluate_pk("", key)
+
+
 def _verified(
-    mail: Any, header: object, tags: dict[bytes, bytes], arrived: float, find_key: FindKey
+    headers: list[_Header], body: bytes, header: _Header, tags: dict[bytes, bytes], arrived: float, find_key: FindKey
 ) -> Signature | None:
     import dkim
 
@@ -99,6 +108,8 @@ def _verified(
         return None
     dkim.validate_signature_fields(tags)
     names = re.split(rb"\s*:\s*", tags[b"h"].lower())
+    mail = dkim.DKIM()
+    mail.headers, mail.body = [each for each in headers if each[0].lower() in names], body
     # Of a header that is given twice, the signature may cover one while a mail app shows the other.
     given = {name: [value for each, value in mail.headers if each.lower() == name] for name in set(names)}
     covered = {name.decode(): values[0].decode(errors="replace") for name, values in given.items() if len(values) == 1}
@@ -107,7 +118,8 @@ def _verified(
     key = find_key(_domain(tags), tags[b"s"].decode())
     if not key or _WITHDRAWN.search(key):
         raise _NoKey
-    if not mail.verify_sig(tags, names, header, lambda name, timeout: key):
+    mail.pk, mail.keysize, mail.ktag, mail.seqtlsrpt = _parsed(key)
+    if not mail.verify_sig_process(tags, names, header, None):
         return None
     recipients = addresses(f"{covered.get('to', '')}, {covered.get('cc', '')}")
     list_id = covered.get("list-id", "").rpartition("<")[2].strip("> \t\r\n").lower()

@@ -33,7 +33,7 @@ class Fates:
         self._bot = bot
         # Whom this bot has failed to reach. What was put off before it started gets one try at once.
         self._put_off: set[str] = set()
-        # A letter that has left, while the database cannot yet record that. It must not leave at every try.
+        # A letter that has left, until the database has recorded that. It must not leave at every try.
         self._unrecorded: Outgoing | None = None
         # Refused since the server last took a letter, by id.
         self._suspects: dict[int, Outgoing] = {}
@@ -44,10 +44,11 @@ class Fates:
         return letter.recipient in self._put_off and now < letter.not_before <= now + _pause_after(letter.tries)
 
     def sent(self, letter: Outgoing) -> None:
+        """It is recorded by the next `catch_up`, which must come before the server takes another."""
         self._unrecorded = letter
-        self.catch_up()
         suspects, self._suspects, self._account_blamed = self._suspects, {}, False
         for suspect in suspects.values():
+            self.catch_up()
             self.park(suspect, suspect.fate)
 
     def catch_up(self) -> None:

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from itertools import chain
 
@@ -49,9 +50,13 @@ def _read_mailbox(bot: Bot, progress: Progress, stopping: Callable[[], bool]) ->
     if not (settings := bot.config.imap):
         return
     try:
-        with Mailbox(settings) as mailbox:
+        with Mailbox(settings) as mailbox, ThreadPoolExecutor(1) as porter:
             fetcher = Fetcher(bot, settings, mailbox)
-            for left in chain(fetcher.inbox(), fetcher.junk()):
+            batches = chain(fetcher.inbox(), fetcher.junk())
+            # Each batch is fetched while the one before it is handled.
+            coming = porter.submit(next, batches, None)
+            while (left := coming.result()) is not None:
+                coming = porter.submit(next, batches, None)
                 if handled := bot.intake.handle_batch():
                     progress(handled, bot.waiting() + left)
                 if stopping():

@@ -1,6 +1,7 @@
 """Emptying the outbox. A letter is marked sent only after the server took it, so it leaves at least once."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import partial
 from typing import NamedTuple
@@ -47,6 +48,7 @@ class Sender:
             (letters, over_limit), retry = self._plan()
             if letters and len(self._unanswered) < MOST_CONNECTIONS:
                 self._send_together(letters)
+                self._fates.catch_up()
             elif not (over_limit and tell_of_limit(self._bot, over_limit)):
                 self._fates.judge_suspects()
                 break
@@ -75,18 +77,23 @@ class Sender:
         return next_up, min(retries, default=None)
 
     def _send_together(self, letters: list[Outgoing]) -> None:
-        """Over one connection, for as long as it lasts."""
+        """Over one connection, for as long as it lasts.
+
+        While one letter is being recorded as sent, all of the next is handed over but its last line. So a crash
+        repeats one letter at most.
+        """
         config, line = self._bot.config, Line()
-        with suppress(Dropped), ExitStack() as connection:
+        with suppress(Dropped), ExitStack() as connection, ThreadPoolExecutor(1) as clerk:
             courier = connection.enter_context(Courier(config.smtp, config.address))
             for letter in letters:
+                recording = clerk.submit(self._fates.catch_up)
                 if self._stopping():
                     return
                 if line.holds_up(letter) or (raw := self._contents(letter)) is None:
                     continue
                 handover = Handover(letter, courier, letter.unsure)
                 try:
-                    self._settle(handover, partial(courier.send, letter.recipient, raw))
+                    self._settle(handover, partial(courier.send, letter.recipient, raw, recording.result))
                 except Deferred:
                     line.add(letter)
                 except Unanswered:
@@ -95,6 +102,8 @@ class Sender:
                     # Counted now, since the bot may be stopped before the answer comes.
                     self._fates.count_unsure(letter, handover.unsure + 1)
                     return
+            # Now, since the server may be slow to say goodbye.
+            clerk.submit(self._fates.catch_up)
 
     def _contents(self, letter: Outgoing) -> bytes | None:
         """None if it is not to be sent after all. Its reader may have left the table since the plan was made."""
@@ -112,6 +121,7 @@ class Sender:
                     self._settle(handover, partial(handover.courier.hear_answer, seconds))
                 except Unanswered:
                     ending.pop_all()
+            self._fates.catch_up()
 
     def _settle(self, handover: Handover, attempt: Callable[[], None]) -> None:
         """Make the attempt, and record what came of it. What bears on the next letter is raised again."""

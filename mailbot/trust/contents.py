@@ -45,7 +45,8 @@ def _letters(text: str) -> str:
 
 def post_in(game: Game, author: Person, mail: Mail) -> str:
     text, signature = unsigned(mail.text, author.signature)
-    sure = "\n".join(line for line in mail.left_out.splitlines() if line not in mail.guessed.splitlines())
+    guessed = set(mail.guessed.splitlines())
+    sure = "\n".join(line for line in mail.left_out.splitlines() if line not in guessed)
     game.games.prompt = game.games.prompt._replace(guessed=mail.guessed, left_out=f"{signature}\n{sure}".strip())
     return with_pictures(text, pictures_in(game, mail))
 
