@@ -32,6 +32,8 @@ from mailbot.store.rows import Outgoing, PostKind
 
 log = logging.getLogger(__name__)
 
+MOST_AT_HAND = 100  # chronicles
+
 
 class Directory:
     """Those of the config's chronicles that have begun, by id, by title and by list."""
@@ -104,6 +106,15 @@ class Games:
 
     def __iter__(self) -> Iterator["Game"]:
         return (self[id] for id in self.directory.settings)
+
+    def release(self) -> None:
+        """Save and let go of every chronicle, so that work on many stays small."""
+        self.records.chronicles.flush()
+        self._games = {}
+
+    def trim(self) -> None:
+        if len(self._games) > MOST_AT_HAND:
+            self.release()
 
     def named(self, title: str) -> "Game":
         titles = [chronicle.title for chronicle in self.config.chronicles]

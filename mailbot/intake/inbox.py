@@ -116,7 +116,8 @@ class Intake:
     @contextmanager
     def games(self) -> Iterator[Games]:
         with self.database.writing() as records:
-            yield Games(self.directory, records, self.clock())
+            yield (games := Games(self.directory, records, self.clock()))
+            games.release()
 
 
 def _open(arrival: Arrival, raw: bytes) -> Opened:

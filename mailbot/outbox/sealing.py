@@ -45,6 +45,7 @@ class Sealer:
         """Returns when to try again, if any slips were delayed."""
         records, retries = self.records, []
         for recipient in records.slips.recipients():
+            self.games.trim()
             bundles, retry = self.bundles_for(recipient)
             retries += [retry] if retry else []
             for each in bundles:

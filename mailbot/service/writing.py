@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 
-from mailbot.games import Games
+from mailbot.games import MOST_AT_HAND, Games
 from mailbot.intake.faults import describe_fault, fault_in
 from mailbot.intake.inbox import MOST_DEATHS
 from mailbot.intake.returns import ECHO_WAIT, report_missing_echoes
@@ -67,7 +67,7 @@ class Writer:
     def _write(self, due: list[str], horizon: Horizon) -> tuple[float | None, float | None]:
         """Returns when a chronicle is next due, and when delayed slips are."""
         with self._attempts.of(_ALL):
-            for ids in chunks(due):
+            for ids in chunks(due, MOST_AT_HAND):
                 self._attend(ids, horizon)
             with self.games() as games:
                 report_missing_echoes(games, horizon.read)

@@ -24,9 +24,9 @@ CHUNK = 500
 _as_columns: Callable[[Any], dict[str, Any]] = asdict
 
 
-def chunks(items: Iterable[T]) -> Iterator[list[T]]:
+def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
     waiting = iter(items)
-    while chunk := list(islice(waiting, CHUNK)):
+    while chunk := list(islice(waiting, size)):
         yield chunk
 
 
