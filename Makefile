@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN = .venv/bin
 PIP = $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# pip does not compile an editable install, and a bot that cannot write here would do so at every start.
+COMPILE = $(BIN)/python -m compileall -q mailbot engine
 
 .PHONY: demo test test-servers lint benchmark
 
@@ -30,10 +32,12 @@ $(BIN)/python:
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable .
+	$(COMPILE)
 	touch $@
 
 .venv/.test .venv/.dev: .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[$*]'
+	$(COMPILE)
 	touch $@
 
 .mailman/.installed: tests/servers/mailman-requirements.txt

@@ -22,7 +22,10 @@ CASES = {
     "500 chronicles": (5000, 500, {}),
     "signed": (5000, 50, {"signed": True}),
     "the built-in list": (5000, 50, {"own_list": True}),
+    "the built-in list, unmerged": (5000, 50, {"own_list": True}),
 }
+# A list merges its posts when they would take over a twentieth of this. Under the rig's own, each is four letters.
+DAILY_LIMITS = {"the built-in list": 10_000}
 
 
 def filled(rig, count, tales, **kind):
@@ -39,7 +42,7 @@ def check_done(rig, count):
 
 def check_signed(rig):
     """The bot has learned of every player that their mail is signed."""
-    database = sa.create_engine(rig.database, poolclass=sa.NullPool)
+    database = sa.create_engine(rig.url, poolclass=sa.NullPool)
     with database.connect() as connection:
         assert connection.scalar(sa.text("SELECT count(*) FROM routes WHERE signed")) == len(rig.chronicles) * len(
             NAMES
@@ -55,7 +58,8 @@ def run_script(rig, verifying):
 
 def catch_up():
     for name, (count, tales, kind) in CASES.items():
-        with Rig([tale(number, kind.get("rules", "rpbpr"), "own_list" in kind) for number in range(tales)]) as rig:
+        chronicles = [tale(number, kind.get("rules", "rpbpr"), "own_list" in kind) for number in range(tales)]
+        with Rig(chronicles, daily_limit=DAILY_LIMITS.get(name, 10**6)) as rig:
             filled(rig, count, tales, **kind)
             plain, bot = timed(run_script, rig, "signed" in kind), timed(rig.run, "run", "--once")
             check_done(rig, count)

@@ -51,8 +51,9 @@ def peak_memory(pid):
 class Rig:
     on_postgres = False
 
-    def __init__(self, chronicles, lmtp=False):
+    def __init__(self, chronicles, lmtp=False, daily_limit=10**6):
         self.chronicles, self.lmtp_port = chronicles, free_port() if lmtp else None
+        self.daily_limit = daily_limit
         # Each letter's time of arrival, recipient and bytes.
         self.letters = queue.Queue()
 
@@ -62,13 +63,13 @@ class Rig:
             self.dovecot = stack.enter_context(Dovecot())
             self.names = stack.enter_context(name_server())
             self._postgres = stack.enter_context(Postgres(durable=True)) if self.on_postgres else None
-            self.database = self.new_database("mailbot")
+            self.url = self.new_database("mailbot")
             port = stack.enter_context(
                 serving(HOST, 0, lambda: SMTP(self, hostname="sink", loop=asyncio.get_running_loop()))
             )
             local = {"host": HOST, "security": "none"}
-            settings = {"address": BOT, "owner": OWNER, "smtp": local | {"port": port, "daily_limit": 10**6}}
-            settings |= {"database": self.database, "resolver": self.names.address}
+            settings = {"address": BOT, "owner": OWNER, "smtp": local | {"port": port, "daily_limit": self.daily_limit}}
+            settings |= {"database": self.url, "resolver": self.names.address}
             if self.lmtp_port:
                 settings["listen"] = {"port": self.lmtp_port}
             else:

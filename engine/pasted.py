@@ -8,7 +8,7 @@ from engine.mistakes import Mistake
 from engine.names import find, fold
 from engine.rows import Entry, Row, is_fact, is_purchase, opens_text, read_row, unwrap
 from engine.sheets import Pasted
-from engine.upkeep import EXPERIENCE, UNSPENT, XP
+from engine.upkeep import UNSPENT, XP, is_experience
 
 MOST_CHARACTERS, MOST_LINES, MOST_RATINGS = 100_000, 1_000, 300
 _MOST_STARS = 10
@@ -248,7 +248,7 @@ class _Reader:
 
     def _rate(self, entry: Entry, group: str) -> _Trait:
         name, speciality, current = self._whose(entry, group)
-        if find(name, EXPERIENCE):
+        if is_experience(name):
             return self._rate_experience(replace(entry, name=f"Current {XP}" if current else name))
         aside = read_aside(speciality)
         if aside.words == speciality and not current:

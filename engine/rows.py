@@ -7,8 +7,8 @@ from itertools import groupby, takewhile
 
 from engine.brackets import find_brackets
 from engine.cells import Cell, Kind, Piece, Value, cut, has_marks, is_listed
-from engine.names import LONGEST_NAME, find
-from engine.upkeep import EXPERIENCE
+from engine.names import LONGEST_NAME
+from engine.upkeep import is_experience
 
 # The shapes of an entry, in the letters of `Kind`: `Talents: Brawl (Boxing) 2`, and `2 Brawl (Boxing)`.
 _NAME_FIRST = re.compile(r"(?:(?P<label>n[bv]?):(?=n))?(?P<name>n)b?:?b?v+(?:bv*)?")
@@ -56,7 +56,7 @@ class Entry:
 
     @property
     def is_experience(self) -> bool:
-        return bool(find(self.name, EXPERIENCE))
+        return is_experience(self.name)
 
 
 @dataclass(slots=True)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import ClassVar
 
 from engine.cells import read_aside
@@ -22,9 +23,14 @@ UNSPENT = ("Unspent", *(f"{a} {b}" for name in _PLAIN for left in _LEFT for a, b
 EXPERIENCE = _PLAIN + UNSPENT
 
 
+@lru_cache(maxsize=1024)
+def is_experience(name: str) -> bool:
+    return bool(find(name, EXPERIENCE))
+
+
 def find_experience(typed: str, sheet: Sheet) -> str | None:
     """However it is called, a sheet has one balance of experience."""
-    if not find(typed, EXPERIENCE):
+    if not is_experience(typed):
         return None
     return next(filter(None, (find(name, sheet[TRAITS]) for name in EXPERIENCE)), XP)
 
@@ -111,7 +117,7 @@ class Upkeep(ABC):
         """`Blood 7/10`. `Blood 0/0` takes the pool away."""
         if not now and not most and (pool := find_pool(what, sheet)):
             return drop_pool(name, pool)
-        if self.is_rating(sheet, what) or find(what, EXPERIENCE):
+        if self.is_rating(sheet, what) or is_experience(what):
             return self.copy_row(name, sheet, what, check_range(what, now), "") or [self.rate(name, sheet, what, now)]
         return self.set_balance(name, sheet, what, now, most) or _make_pool(name, sheet, what, now, most)
 
@@ -178,7 +184,7 @@ class Upkeep(ABC):
         """The sheet under its headings, for its player to read. Whatever often changes has a heading to itself."""
         shown = self.headings(sheet)
         rest = [(name, f"{now} of {most}") for name, (now, most) in pools_of(sheet).items()]
-        rest += [(name, f"{rating}") for name, rating in sheet[TRAITS].items() if find(name, EXPERIENCE)]
+        rest += [(name, f"{rating}") for name, rating in sheet[TRAITS].items() if is_experience(name)]
         for heading, text in [*rest, ("Notes", "; ".join(sheet[NOTES]))]:
             if text:
                 shown[heading] = f"{shown[heading]}; {text}" if heading in shown else text

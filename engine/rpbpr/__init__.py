@@ -7,7 +7,6 @@ from engine.hints import DEFENCE, HEALING, Hint, spending_of
 from engine.house import House, overrule
 from engine.keywords import Keyword
 from engine.mistakes import Mistake
-from engine.names import find
 from engine.orders import Pool
 from engine.outcomes import Preview, Resolution
 from engine.rpbpr import pools
@@ -20,7 +19,7 @@ from engine.sheets import POINTS, TRAITS, Sheet, World
 from engine.slots import Slot
 from engine.spending import Stock
 from engine.terms import Term, read_terms
-from engine.upkeep import EXPERIENCE
+from engine.upkeep import is_experience
 
 
 class Rpbpr(RpbprUpkeep, RuleSet):
@@ -44,7 +43,7 @@ class Rpbpr(RpbprUpkeep, RuleSet):
         return " + ".join(pool.traits)
 
     def example(self, sheet: Sheet) -> str:
-        abilities = [trait for trait in sheet[TRAITS] if trait not in CORE and not find(trait, EXPERIENCE)]
+        abilities = [trait for trait in sheet[TRAITS] if trait not in CORE and not is_experience(trait)]
         return f"Action: Dexterity + {max(abilities, key=sheet.trait, default='Athletics')}"
 
     def read_pool(self, keyword: Keyword, terms: Sequence[Term], sheet: Sheet) -> Pool:

@@ -13,7 +13,7 @@ from engine.rpbpr.house import LEVELS, OUT, RESERVE
 from engine.rpbpr.tasks import describe_tasks
 from engine.sheets import BLANK, POINTS, TRAITS, Change, Effect, Sheet, fill
 from engine.terms import read_terms
-from engine.upkeep import EXPERIENCE, Upkeep, find_experience
+from engine.upkeep import Upkeep, find_experience, is_experience
 
 _BALANCES = ("ap", "bonus_ap", "willpower", "wounds")
 _BALANCE_SPELLINGS = {fold(name): name for name in _BALANCES} | {
@@ -75,7 +75,7 @@ class RpbprUpkeep(Upkeep):
             left = min(amount, sheet.points("willpower")) if sheet.trait(trait) or sheet.points("willpower") else amount
             kept = left == sheet.points("willpower")
             return fill(name, TRAITS, {trait: amount}) + fill(name, POINTS, {} if kept else {"willpower": left})
-        if fold(what) in _BALANCE_SPELLINGS or find(what, EXPERIENCE):
+        if fold(what) in _BALANCE_SPELLINGS or is_experience(what):
             return [self.rate(name, sheet, what, amount)]
         return fill(name, TRAITS, {find(what, sheet[TRAITS]) or find(trait, sheet[TRAITS]) or trait: amount})
 
@@ -145,7 +145,7 @@ def _in_groups(sheet: Sheet) -> dict[str, dict[str, int]]:
     groups: dict[str, dict[str, int]] = {group: {} for group in ATTRIBUTES}
     others: dict[str, int] = {}
     for trait, dots in sheet[TRAITS].items():
-        if trait == "Willpower" or find(trait, EXPERIENCE):
+        if trait == "Willpower" or is_experience(trait):
             continue
         if heading := pasted.get(trait) or _USUAL_GROUPS.get(trait):
             groups.setdefault(find(heading, groups) or heading, {})[trait] = dots

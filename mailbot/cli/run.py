@@ -55,7 +55,7 @@ def run(config_path: Path, once: bool) -> None:
     config = load_config(config_path)
     gc.freeze()
     # A batch of mail is many objects too, and few cycles. At the usual 700, each would be searched again and again.
-    gc.set_threshold(10_000)
+    gc.set_threshold(50_000)
     gc.enable()
     _start_logging()
     stopping = _stop_on_signals()

@@ -80,17 +80,26 @@ class Sealer:
         can_be_cut, budget = slip.kind == Kind.ANSWER or (slip.kind == Kind.RECEIPT and len(slips) > 1), LARGEST // 2
         if can_be_cut and weight(slip.letter) > budget:
             slip = replace(whole, letter=shortened(whole.letter, budget))
+        can_be_halved = len(slips) > 1 and not can_be_cut
+        # Its words are in it twice, and encoded. Rendering it to find that out would cost as much as both halves.
+        if can_be_halved and weight(slip.letter) > LARGEST // 3:
+            self._seal_in_halves(slips, state)
+            return
         token = self._token(slip)
         while (
             (raw := self._render(slip, token)) and size_without_pictures(raw) > LARGEST and can_be_cut and budget > 1000
         ):
             budget = min(budget, weight(slip.letter)) * LARGEST // size_without_pictures(raw) * 9 // 10
             slip = replace(whole, letter=shortened(whole.letter, budget))
-        if raw and size_without_pictures(raw) > LARGEST and not can_be_cut and (half := len(slips) // 2):
-            self._seal_within_limit(slips[:half], 0, state)
-            self._seal_within_limit(slips[half:], 0, state)
+        if raw and size_without_pictures(raw) > LARGEST and can_be_halved:
+            self._seal_in_halves(slips, state)
         elif raw:
             self._put(slip, token, with_attachments(raw, attachments), state)
+
+    def _seal_in_halves(self, slips: list[Slip], state: LetterState) -> None:
+        half = len(slips) // 2
+        self._seal_within_limit(slips[:half], 0, state)
+        self._seal_within_limit(slips[half:], 0, state)
 
     def _with_book(self, slip: Slip, state: LetterState) -> tuple[Slip, list[bytes]]:
         """A letter that is sealed again after a restore has left already, and needs none."""

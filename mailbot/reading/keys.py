@@ -38,7 +38,7 @@ def find_marker(text: str) -> int | None:
     """Where the quoted letter begins."""
     # One byte for each character, so that a quick search of the bytes says where to start the slow one.
     lowered = text.encode("ascii", "replace").lower()
-    words = _MIDDLE_WORDS.search(lowered)
+    words = _MIDDLE_WORDS.search(lowered) if b"above" in lowered else None
     signs = [at for at in (lowered.find(b"mbk"), words.start() if words else -1) if at >= 0]
     found = _MARKER_LINE().search(text, max(min(signs) - 100, 0)) if signs else None
     return found.start() if found else None

@@ -75,7 +75,7 @@ class Mail:
     def quotes_private_letter(self) -> bool:
         return find_marker(self.whole) is not None or _FOOT.search(self.whole) is not None
 
-    @property
+    @cached_property
     def left_out(self) -> str:
         """What was cut from `text` on the author's side: signatures, notices and contact details."""
         return self._post.left_out() if self._post.cut else ""

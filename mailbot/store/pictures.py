@@ -4,6 +4,8 @@ import sqlalchemy as sa
 
 from mailbot.store.schema import pictures
 
+_MEASURES = sa.select(pictures.c.width, sa.func.length(pictures.c.data)).filter_by(id=sa.bindparam("id"))
+
 
 class Pictures:
     def __init__(self, connection: sa.Connection) -> None:
@@ -11,7 +13,7 @@ class Pictures:
 
     def measure(self, id: int) -> tuple[int, int] | None:
         """Its width and its size, if it is kept."""
-        found = self.connection.execute(sa.select(pictures.c.width, sa.func.length(pictures.c.data)).filter_by(id=id))
+        found = self.connection.execute(_MEASURES, {"id": id})
         return next(((width, size) for width, size in found), None)
 
     def keep(self, id: int, subtype: str, width: int, data: bytes) -> None:

@@ -79,6 +79,20 @@ def test_a_letter_that_left_is_not_sent_again_while_that_cannot_be_recorded(site
     assert site.status["mail"]["unsent"] == 0
 
 
+def test_no_letter_is_taken_until_the_one_before_it_is_recorded(site, impatient):
+    site.write(ODA, "sheet")
+    site.write(PIM, "sheet")
+    site.office.replies |= {ODA: ["451 Later"], PIM: ["451 Later"]}
+    site.run()
+    with site.opened() as bot:
+        sender = Sender(bot, lambda: False)
+        with locked(site), pytest.raises(StoreTrouble):
+            sender.send_all()
+        assert [letter.to for letter in site.collect()] == [ODA]
+        sender.send_all()
+    assert [letter.to for letter in site.collect()] == [PIM]
+
+
 def test_a_full_disk_parks_nothing_however_often_the_bot_is_started(sqlite_site):
     site = sqlite_site
     with site.opened() as bot:
