@@ -32,7 +32,7 @@ STEPS = {
     "after the commit": (Intake, "_commit", always),
     "while sealing": (Sealer, "seal_all", always),
     "after sealing": (Bot, "keep_time", always),
-    "after SMTP took the resolution": (Courier, "send", lambda _, to, raw: b"Letter: resolution" in raw),
+    "after SMTP took the resolution": (Courier, "send", lambda _, to, raw, step: b"Letter: resolution" in raw),
     "while writing poison": (Sealer, "_render", lambda _, slip, token: POISON in str(slip.letter)),
     "on poison": (Screen, "handle", lambda _, arrival, raw, mail: POISON in mail.text),
 }
