@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
-from mailbot.games import Games
+from mailbot.games import MOST_AT_HAND, Games
 from mailbot.intake.faults import describe_fault, fault_in
 from mailbot.intake.inbox import MOST_DEATHS
 from mailbot.intake.returns import ECHO_WAIT, report_missing_echoes
@@ -73,7 +73,7 @@ class Writer:
         # If this fails, every slip is looked at again.
         goes_on, self._attempt_goes_on, self.delayed = self._attempt_goes_on, False, 0
         with nullcontext() if goes_on else self._attempts.of(_ALL):
-            for ids in chunks(due):
+            for ids in chunks(due, MOST_AT_HAND):
                 self._attend(ids, horizon)
             with self.games() as games:
                 report_missing_echoes(games, horizon.read)

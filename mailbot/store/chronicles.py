@@ -13,6 +13,7 @@ _PACKED = cast(Packed, chronicles.c.present.type)
 _LOAD = sa.select(sa.type_coerce(chronicles.c.present, sa.Text)).where(chronicles.c.id == sa.bindparam("which"))
 _SAVE = chronicles.update().where(chronicles.c.id == sa.bindparam("which"))
 _SAVE_TEXT = _SAVE.values(present=sa.bindparam("text", type_=sa.Text))
+_SEATS = sa.select(seats.c.chronicle).filter_by(address=sa.bindparam("address"))
 _NEXT_WAKE = sa.select(sa.func.min(chronicles.c.wake))
 
 
@@ -111,7 +112,7 @@ class Chronicles:
 
     def seats_of(self, address: str) -> list[str]:
         self._reseat()
-        return sorted(self.connection.scalars(sa.select(seats.c.chronicle).filter_by(address=address)))
+        return sorted(self.connection.scalars(_SEATS, {"address": address}))
 
     def flush(self) -> None:
         """Save and close every open chronicle. Whoever held one must open it again."""

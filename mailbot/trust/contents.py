@@ -51,7 +51,8 @@ def _letters(text: str) -> str:
 
 def post_in(game: Game, author: Person, mail: Mail) -> str:
     text, signature = unsigned(mail.text, author.signature)
-    sure = "\n".join(line for line in mail.left_out.splitlines() if line not in mail.guessed.splitlines())
+    guessed = set(mail.guessed.splitlines())
+    sure = "\n".join(line for line in mail.left_out.splitlines() if line not in guessed)
     in_doubt = bool(_SENTENCE.search(sure) or game.rules.grammar.split(sure).lines)
     left_out = f"{signature}\n{sure}".strip()
     game.games.prompt = game.games.prompt._replace(guessed=mail.guessed, left_out=left_out, in_doubt=in_doubt)
