@@ -19,8 +19,8 @@ from tests.club import CLIMB, ODA, TELLER
 )
 def test_the_demo_plays_its_tale_without_a_slip(tmp_path, rules, secret, scene, talk):
     command = [sys.executable, "-m", "mailbot", "demo", "--rules", rules]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True)
-    assert done.stderr == ""
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stderr) == (0, "")
     assert "NOT DONE" not in done.stdout
     assert secret in done.stdout
     folder = tmp_path / "mailbot-demo" / rules

@@ -38,7 +38,8 @@ def play(rules: str, output: Path) -> None:
     address = tomllib.loads(tale["config"])["chronicle"][0]["list"]
     output = output / rules
     output.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as folder, ImapServer(BOT) as imap, PostOffice(imap, [address]) as office:
+    scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    with scratch as folder, ImapServer(BOT) as imap, PostOffice(imap, [address]) as office:
         os.environ["MAILBOT_DEMO"] = imap.password
         path = Path(folder, "config.toml")
         path.write_text(_SERVERS.format(bot=BOT, imap=imap.port, smtp=office.port) + tale["config"], "utf-8")

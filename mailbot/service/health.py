@@ -60,7 +60,7 @@ class Health:
 
     def __init__(self, config: Config, database: Database, clock: Callable[[], float]) -> None:
         self._path, self._clock, self._turn = _path(config, database), clock, threading.Lock()
-        self._notes = Notes()
+        self._notes, self._closed = Notes(), False
         with suppress(OSError):
             self._notes = read_notes(config, database)
         self._notes.started, self._notes.failing = clock(), set()
@@ -92,7 +92,14 @@ class Health:
                 self._save()
             raise
 
+    def close(self) -> None:
+        """A thread that waits on the network may outlive the bot. What it meets then is no error of the bot's."""
+        with self._turn:
+            self._closed = True
+
     def _save(self) -> None:
+        if self._closed:
+            return
         with suppress(OSError):  # A full disk is no reason to stop sending.
             partial = keep_private(Path(f"{self._path}.partial"))
             partial.write_bytes(msgspec.json.encode(self._notes))

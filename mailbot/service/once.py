@@ -29,7 +29,9 @@ def opened(config: Config, clock: Callable[[], float] = time.time) -> Iterator[B
     with Database(config.database) as database, database.sole_bot():
         if backup := upkeep.migrate(database, config.folder):
             log.info("The database is upgraded. Its old format is kept in %s.", backup)
-        yield Bot(config, database, clock)
+        bot = Bot(config, database, clock)
+        with closing(bot.health):
+            yield bot
 
 
 def run_once(

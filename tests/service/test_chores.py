@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from mailbot.cli import main
 from mailbot.service import reloading
+from mailbot.service.health import Work
 from tests.club import BOT, ODA, OWNER, TELLER, compose
 from tests.servers.processes import eventually, free_port
 
@@ -67,6 +68,14 @@ def test_a_bot_that_has_long_fetched_nothing_is_not_well(site, monkeypatch):
         later = time.time() + 700
         monkeypatch.setattr(time, "time", lambda: later)
         assert "fails at fetching" in site.shell("status", "--health", status=1)
+
+
+def test_a_connection_that_breaks_after_the_bot_has_stopped_is_no_error(site):
+    with site.opened() as bot:
+        fetching = bot.health.watching(Work.FETCHING)
+    with pytest.raises(ConnectionError), fetching:
+        raise ConnectionError
+    assert "Last error: none." in site.shell("status")
 
 
 def test_notes_that_are_damaged_stop_nothing(sqlite_site):
