@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from engine.names import fold, nearest, plain
-from mailbot.play.cast import Character, Roll
+from mailbot.play.cast import Character, Troupe
 
 # Where an aside can begin: a line, a bracket or a sentence.
 _OPENING = re.compile(r"^[ \t]*|(?=[(\[{<])|(?<=[.!?…;)\]\"”])[ \t]+", re.MULTILINE)
@@ -36,7 +36,7 @@ _PRONOUNS = {"me", "us", "him", "her", "them", "you", "it", "the", "this", "that
 def aside_in(text: str, cast: Iterable[Character], addressed: Iterable[Character] | None = None) -> int | None:
     """`Pim: ...` is a line of dialogue, unless it is in brackets or in a private word to those `addressed`."""
     told = _words_of(addressed or ())
-    names, players = (words - told if told else words for words in _words_of_all_and_played(Roll.of(cast)))
+    names, players = (words - told if told else words for words in _words_of_all_and_played(Troupe.of(cast)))
     for at in _openings(text):
         line = plain(text[at : at + 200]).partition("\n")[0]
         lead = _LEAD.match(line)
@@ -121,7 +121,7 @@ def _words(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=1)
-def _words_of_all_and_played(cast: Roll) -> tuple[set[str], set[str]]:
+def _words_of_all_and_played(cast: Troupe) -> tuple[set[str], set[str]]:
     return _words_of(cast), _words_of(each for each in cast if each.player)
 
 

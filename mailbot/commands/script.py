@@ -13,7 +13,7 @@ from mailbot.commands.asides import aside_in
 from mailbot.commands.command import Command, Trait
 from mailbot.commands.likeness import Likeness, likeness, mid_sentence
 from mailbot.commands.steps import recognise, starts_like_command
-from mailbot.play.cast import Character, CharacterId, Person, Role, Roll, meant
+from mailbot.play.cast import Character, CharacterId, Person, Role, Troupe, meant
 from mailbot.play.chronicle import Chronicle
 from mailbot.reading import closing_block
 from mailbot.reading.limits import Limit
@@ -78,7 +78,7 @@ class _Reader:
     def __init__(self, chronicle: Chronicle, person: Person, lines: list[str]) -> None:
         self.grammar, self.person, self.lines = chronicle.rules.grammar, person, lines
         past = [each for turn in chronicle.retcons.values() for each in turn.past.cast] if person.storyteller else []
-        self.cast = Roll([*chronicle.cast.controlled_by(person), *past])
+        self.cast = Troupe([*chronicle.cast.controlled_by(person), *past])
         self.commands: list[_Typed] = []
         self.skipped: list[str] = []
         # The line that has ended a sheet by looking like a command.
@@ -159,7 +159,7 @@ class _Reader:
         self.commands.append(typed)
         MOST_COMMANDS.check(len(self.commands))
         if name := typed.argument("newcomer"):
-            self.cast = Roll([*self.cast, Character(CharacterId(name), name, 0)])
+            self.cast = Troupe([*self.cast, Character(CharacterId(name), name, 0)])
 
     def _is_courtesy(self, before: str, at: int, closed: bool) -> bool:
         line = self.lines[at]

@@ -19,18 +19,6 @@ from mailbot.play.phrases import say
 # In bytes as sent, for all of a mail but its text. Many providers take no more than 20 MB.
 HEAVIEST = 17_900_000
 
-_ASK_THE_OWNER = "ask the list's owner to export it for you."
-_NO_PICTURES = (
-    "It is attached as HTML for a browser, and as EPUB for an e-reader, but without its pictures, "
-    f"which make it too large to mail. To have those too, {_ASK_THE_OWNER}"
-)
-_ONLY_EPUB = (
-    "It is attached only as EPUB, for an e-reader, and without pictures, since more is too large to mail. "
-    f"For another form, {_ASK_THE_OWNER}"
-)
-_TOO_LARGE = f"The book is too large to mail, so nothing is attached: {_ASK_THE_OWNER}"
-_FAILED = "The book could not be made, so nothing is attached. The list's owner has been told."
-
 
 class Parcel(NamedTuple):
     letter: Letter
@@ -48,7 +36,7 @@ def pack(slip: Slip, game: Game) -> tuple[Parcel, Faults]:
         book = gather(game.chronicle, game.settings.title, game.chronicle.cast.people.get(slip.person or 0))
         return _Packer(game, slip.letter, faults).pack(book.held()), faults
     except Exception as error:
-        return Parcel(_saying(_FAILED, slip.letter), []), [*faults, (False, error)]
+        return Parcel(_saying("book_failed", slip.letter), []), [*faults, (False, error)]
 
 
 class _Packer:
@@ -67,10 +55,10 @@ class _Packer:
                 return Parcel(self.letter, files)
         if pictures or not files:
             files = self._files(book.with_pictures_only_named())
-        for words, chosen in ((_NO_PICTURES, files), (_ONLY_EPUB, files[1:])):
+        for phrase, chosen in (("book_without_pictures", files), ("book_only_as_epub", files[1:])):
             if self._fit(chosen):
-                return Parcel(_saying(words, self.letter), chosen)
-        return Parcel(_saying(_TOO_LARGE, self.letter), [])
+                return Parcel(_saying(phrase, self.letter), chosen)
+        return Parcel(_saying("book_too_large", self.letter), [])
 
     def _files(self, book: Book) -> list[bytes]:
         """The HTML, and then the EPUB."""
@@ -99,9 +87,9 @@ class _Packer:
         return sum(map(len, files)) <= self.room
 
 
-def _saying(words: str, letter: Letter) -> Letter:
+def _saying(phrase: str, letter: Letter) -> Letter:
     """The command promised the whole book, before anyone had weighed it."""
-    promise = word(say("book_is_attached"))
+    promise, words = word(say("book_is_attached")), word(say(phrase))
     cards = (
         replace(card, reports=tuple(replace(each, result=each.result.replace(promise, words)) for each in card.reports))
         for card in letter.cards

@@ -72,7 +72,7 @@ class Character(Struct):
     # The id of its standing order.
     standing: int | None = None
 
-    # Another whenever any character is changed, so that no code has to remember to renew a `Roll`.
+    # Another whenever any character is changed, so that no code has to remember to renew a `Troupe`.
     edition: ClassVar[object] = None
 
     def __setattr__(self, field: str, value: object) -> None:
@@ -84,15 +84,15 @@ class Character(Struct):
         return self.name, *self.aliases
 
 
-class Roll(list[Character]):
+class Troupe(list[Character]):
     """Some characters as they are just now, with indexes. It is never changed, so it can be the key of a cache."""
 
     def __hash__(self) -> int:  # type: ignore[override]
         return id(self)
 
     @classmethod
-    def of(cls, characters: Iterable[Character]) -> "Roll":
-        return characters if isinstance(characters, Roll) else cls(characters)
+    def of(cls, characters: Iterable[Character]) -> "Troupe":
+        return characters if isinstance(characters, Troupe) else cls(characters)
 
     @cached_property
     def by_name(self) -> dict[str, Character]:
@@ -100,15 +100,15 @@ class Roll(list[Character]):
         return {fold(name): each for each in reversed(self) for name in (each.name, *each.aliases)}
 
     @cached_property
-    def by_scene(self) -> dict[int, "Roll"]:
+    def by_scene(self) -> dict[int, "Troupe"]:
         return self._by(lambda each: each.scene)
 
     @cached_property
-    def by_player(self) -> dict[int, "Roll"]:
+    def by_player(self) -> dict[int, "Troupe"]:
         return self._by(lambda each: each.player or 0)
 
-    def _by(self, key: Callable[[Character], int]) -> dict[int, "Roll"]:
-        groups = defaultdict[int, Roll](Roll)
+    def _by(self, key: Callable[[Character], int]) -> dict[int, "Troupe"]:
+        groups = defaultdict[int, Troupe](Troupe)
         for each in self:
             groups[key(each)].append(each)
         return groups
@@ -127,13 +127,13 @@ class Cast(Struct, dict=True):
         return self.characters.get(id) or self.departed[id]
 
     @property
-    def roll(self) -> Roll:
+    def troupe(self) -> Troupe:
         """It is kept until a character changes, leaves or joins. Whoever joins is the last."""
         now = Character.edition, len(self.characters), id(next(reversed(self.characters.values()), None))
         if (kept := vars(self)).get("as_of") != now:
-            kept.update(as_of=now, called=Roll(self.characters.values()))
-        roll: Roll = kept["called"]
-        return roll
+            kept.update(as_of=now, called=Troupe(self.characters.values()))
+        troupe: Troupe = kept["called"]
+        return troupe
 
     def person_at(self, address: str | None) -> Person | None:
         return next((person for person in self.people.values() if address in person.addresses), None)
@@ -155,13 +155,13 @@ class Cast(Struct, dict=True):
         ]
 
     def played_by(self, person: Person) -> list[Character]:
-        return list(self.roll.by_player[person.id])
+        return list(self.troupe.by_player[person.id])
 
     def controlled_by(self, person: Person) -> list[Character]:
-        return self.roll if person.storyteller else self.played_by(person)
+        return self.troupe if person.storyteller else self.played_by(person)
 
-    def in_scene(self, scene: int) -> Roll:
-        return self.roll.by_scene[scene]
+    def in_scene(self, scene: int) -> Troupe:
+        return self.troupe.by_scene[scene]
 
     def main_characters(self, person: Person) -> list[Character]:
         """Those that a player may mean when they name none: their NPCs only if they have no others."""
@@ -195,12 +195,12 @@ class Cast(Struct, dict=True):
 
 
 def among(typed: str, characters: Iterable[Character]) -> Character | None:
-    return Roll.of(characters).by_name.get(fold(typed))
+    return Troupe.of(characters).by_name.get(fold(typed))
 
 
 def with_word(typed: str, characters: Iterable[Character]) -> list[Character]:
     """The one of that name, or else all who have those words in theirs."""
-    characters = Roll.of(characters)
+    characters = Troupe.of(characters)
     if exact := among(typed, characters):
         return [exact]
     names = set(with_words(typed, (name for each in characters for name in each.names)))

@@ -35,7 +35,7 @@ def add(chronicle: Chronicle, scene: Scene, name: str, write: Callable[[str, She
 
 
 def check_unused(chronicle: Chronicle, name: str, but: Character | None = None) -> str:
-    if (taken := among(name := check_name(name), chronicle.cast.roll)) and taken is not but:
+    if (taken := among(name := check_name(name), chronicle.cast.troupe)) and taken is not but:
         raise Refusal("name_is_taken", name=taken.name)
     return name
 

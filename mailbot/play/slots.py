@@ -12,7 +12,7 @@ from engine.sheets import SCENE
 from engine.targets import Roster
 from mailbot.play import visibility
 from mailbot.play.actions import Action, ActionState
-from mailbot.play.cast import Character, CharacterId, Person, Roll
+from mailbot.play.cast import Character, CharacterId, Person, Troupe
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.scene import Scene, end_of_free_turn
 from mailbot.play.story import Rulings, Setup
@@ -94,7 +94,7 @@ def lineup_of(chronicle: Chronicle, scene: Scene) -> Lineup:
 
 
 @lru_cache(maxsize=8)
-def _lineup(cast: Roll, surroundings: str, here: frozenset[int], free: bool) -> Lineup:
+def _lineup(cast: Troupe, surroundings: str, here: frozenset[int], free: bool) -> Lineup:
     awaited = frozenset(each.id for each in cast if each.present and not each.npc and each.player in here)
     return Lineup(cast, surroundings, awaited, free, frozenset(each.id for each in cast if each.player in here))
 
