@@ -1,13 +1,13 @@
 """The order `Spend: 2 Blood`, which every rule set has."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from engine.hands import Hand
 from engine.keywords import SPEND
 from engine.mistakes import Misplaced, Misspelt, Mistake
-from engine.names import find_by_word, fold, listed, misspelling_of
+from engine.names import find, find_by_word, fold, listed, misspelling_of
 from engine.orders import Pool
 from engine.outcomes import Note
 from engine.pools import find_pool, pools_of
@@ -32,13 +32,19 @@ class Stock(NamedTuple):
 
 def read_spending(count: int | None, what: str, sheet: Sheet) -> Pool:
     pools = pools_of(sheet)
-    if pool := find_pool(what, sheet) or find_by_word(what, pools):
+    if pool := find_pool(what, sheet) or find_by_word(what, pools) or _in_other_number(what, pools):
         return Pool(amount=1 if count is None else count, source=pool)
     if fold(what) in ("ap", "action"):
         raise Mistake("AP needs no Spend line: the order that it helps pays for it.")
-    cause = f'Your sheet has no pool called "{what}".' if what else "Spend needs the name of a pool."
+    cause = f'The sheet has no pool called "{what}".' if what else "Spend needs the name of a pool."
     advice = f"It has {listed(pools)}." if pools else "The storyteller can give you one."
     raise Misspelt(f"{cause} {advice}", what, misspelling_of(what, pools))
+
+
+def _in_other_number(what: str, pools: Iterable[str]) -> str | None:
+    """`1 flare` is from Flares, and `2 Arrows` from Arrow."""
+    forms = (f"{what}s", f"{what}es", what.removesuffix("s"), what.removesuffix("es"))
+    return next(filter(None, (find(form, pools) for form in forms)), None)
 
 
 def spending_in(term: Term) -> list[tuple[str, int, str]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine import Mistake, RuleSet, rule_set
-from engine.names import fold, suggest
+from engine.names import fold, suggest, words_of
 from mailbot import config
 from mailbot.config.values import own_list
 from mailbot.letters import notices, queries
@@ -20,7 +20,7 @@ from mailbot.letters.slips import NO_CONTEXT, Context, ItemKind, Slip, about
 from mailbot.letters.subjects import Addressing
 from mailbot.letters.views import PROMPTED, PUBLIC, Kind, Letter
 from mailbot.letters.wording import word
-from mailbot.play import pace
+from mailbot.play import pace, slots
 from mailbot.play.alarm import Horizon
 from mailbot.play.cast import CharacterId, Person
 from mailbot.play.chronicle import Chronicle
@@ -28,7 +28,7 @@ from mailbot.play.events import Event, OwnerNeeded, PersonLeft
 from mailbot.play.phrases import Phrase, say
 from mailbot.store.records import Records
 from mailbot.store.routes import DIRECT
-from mailbot.store.rows import Outgoing, PostKind
+from mailbot.store.rows import HeldPost, Outgoing, PostKind
 
 log = logging.getLogger(__name__)
 
@@ -279,6 +279,7 @@ class Game:
             if (
                 author
                 and post.turn == turn
+                and not self._was_sent_again(post, author)
                 and (post.kind == PostKind.ACTION or self.rules.grammar.split(post.text).lines)
             ):
                 who = cast[CharacterId(post.character)].name if post.character else cast.title_of(author)
@@ -286,3 +287,7 @@ class Game:
                     word(say("unconfirmed_reply" if post.kind == PostKind.REPLY else "unconfirmed_mail", who=who))
                 )
         return dict.fromkeys(lines)
+
+    def _was_sent_again(self, post: HeldPost, author: Person) -> bool:
+        actions, words = slots.open_actions(self.chronicle, self.chronicle.scene_for(author)), set(words_of(post.text))
+        return any(each.author == author.id and words <= set(words_of(each.text)) for each in actions)

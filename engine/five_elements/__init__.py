@@ -64,8 +64,7 @@ class FiveElements(ElementsUpkeep, RuleSet):
     def awaited(self, world: World, slot: Slot) -> list[str]:
         found = self._conflicts(world, slot, self.hands_in_play(world, slot))
         conflicts = [conflict for conflict in found if conflict.attacker.posted and not conflict.barred]
-        # A covert attack cuts nobody's turn short: that would tell of it.
-        others = super().awaited(world, slot) if all(conflict.covert for conflict in conflicts) else []
+        others = [] if any(conflict.takes_the_turn for conflict in conflicts) else super().awaited(world, slot)
         return list(dict.fromkeys([*others, *(conflict.defender.name for conflict in conflicts if conflict.waits)]))
 
     def cautions(self, world: World, slot: Slot, character: str) -> list[str]:

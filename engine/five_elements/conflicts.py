@@ -68,6 +68,11 @@ class Conflict:
         return not (self.covert or self.attack.declaration.standing)
 
     @property
+    def takes_the_turn(self) -> bool:
+        """Whether the turn waits for defenders only. That would tell of a covert attack, and no NPC is waited for."""
+        return not (self.barred or self.covert) and (self.defender.figure.played or not self.defender.figure.npc)
+
+    @property
     def answered(self) -> bool:
         """Whether the defender has replied to this very attack."""
         reply = self.answer.declaration if self.answer else None

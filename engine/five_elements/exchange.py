@@ -63,8 +63,7 @@ class Exchange:
         return self.resolution
 
     def _bystanders(self) -> list[str]:
-        """Their receipts will tell of the exchange, so one that is covert has none."""
-        told = [each for each in self.conflicts.values() if not (each.barred or each.covert)]
+        told = [each for each in self.conflicts.values() if each.takes_the_turn]
         parties = {hand.name for each in told for hand in (each.attacker, each.defender)}
         return [name for name, hand in self.hands.items() if parties and not hand.posted and name not in parties]
 

@@ -3,6 +3,7 @@
 from mailbot.commands.call import Call
 from mailbot.commands.command import Said
 from mailbot.commands.vetting import vet_story
+from mailbot.letters import drafts
 from mailbot.play import drafting, publishing, visibility
 from mailbot.play.actions import Proof
 from mailbot.play.events import Announced
@@ -29,7 +30,8 @@ def approve(call: Call, anyway: bool = False) -> Said:
     if why := _objection(call, turn, proposal, anyway):
         call.drafts_wanted.add(turn.id)
         raise Withheld(why)
-    later = len(turn.deferred)
+    later, seen = len(turn.deferred), call.before.get(turn.id)
+    call.answer.cards += drafts.unseen_secrets(proposal, seen)
     publish(call, turn, proposal)
     yield say("published", stamp=proposal.start)
     if later:

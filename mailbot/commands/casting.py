@@ -19,6 +19,8 @@ from mailbot.reading import is_list_made
 from mailbot.trust import holding
 
 MOST_ALIKE = 50
+# With a capital, as in Secret Agent, it is part of the name.
+_AS_HIDDEN = re.compile(r"^(?:an? )?(?:hidden|secret) (?:(?i:npc) )?| ?\((?i:hidden|secret)(?i: npc)?\)$")
 _SEVERAL = re.compile(r"(?i)(.+?) [x×*] ?(\d{1,4})")
 # Makes a new sheet, given its character's name and the scene's sheet.
 Writer = Callable[[str, Sheet], list[Effect]]
@@ -44,6 +46,7 @@ def from_paste(call: Call, text: str) -> Writer:
 
 def _add(call: Call, newcomer: str, address: str | None, write: Writer) -> Said:
     chronicle, player = call.chronicle, address and personal(call, address)
+    newcomer, hidden = (newcomer, 0) if player else _AS_HIDDEN.subn("", newcomer)
     first, *alike = (enrol(call, call.scene, name, write) for name in _numbered(call, newcomer, bool(player)))
     call.answer.cards.append(pages.sheet_card(chronicle.rules, first.name, chronicle.sheets[first.id]))
     if player:
@@ -52,6 +55,9 @@ def _add(call: Call, newcomer: str, address: str | None, write: Writer) -> Said:
         yield say("player_added", name=first.name, address=player)
     else:
         yield say("npcs_added", names=[x.name for x in (first, *alike)]) if alike else say("npc_added", name=first.name)
+    for character in (first, *alike) if hidden else ():
+        _set_hidden(call, character, True)
+        yield say("hidden", name=character.name)
 
 
 def _numbered(call: Call, typed: str, for_a_player: bool) -> list[str]:

@@ -200,6 +200,8 @@ class _Reader:
 
     def _may_be_either(self, last: _Typed, before: str, line: str) -> bool:
         """A bare command that a long line above it would swallow. `... never go` above `back.` is only a sentence."""
+        if last.argument("addresses") is not None:
+            return False
         takes_more = last.has(Trait.TEXT) or self._recognise(f"{last.text} {line}").command is last.command
         typed, ends_sentence = self._recognise(line), line[0].islower() and not line[-1].isalnum()
         if not takes_more or not typed.command or typed.has(Trait.PROSE) or ends_sentence:

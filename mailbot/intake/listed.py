@@ -35,7 +35,10 @@ def handle(games: Games, arrival: Arrival, mail: Mail, standing: Standing) -> st
     for other in named - {game}:
         if member := other.chronicle.cast.person_at(mail.author):
             talk.take(other, member, arrival, mail, doubt, None)
-    if (person := game.chronicle.cast.person_at(mail.author)) is None:
+    person = game.chronicle.cast.person_at(mail.author)
+    if person is None and (person := _moved_from(game, mail.author or "")):
+        doubt = say("from_former_address", address=mail.author)
+    if person is None:
         return _report_stranger(game, mail, arrival.id, game in named) if not astray else _STRANGERS
     if not doubt:
         membership.hear_from(game.chronicle, person)
@@ -43,6 +46,12 @@ def handle(games: Games, arrival: Arrival, mail: Mail, standing: Standing) -> st
     fate = talk.take(game, person, arrival, mail, doubt, play) if game in named else play(mail, None)
     game.write_letters()
     return fate
+
+
+def _moved_from(game: Game, address: str) -> Person | None:
+    """A phone may go on sending from an address that its owner has left."""
+    people = game.chronicle.cast.people
+    return next((people[id] for id in game.records.chronicles.once_at(game.id, address) if id in people), None)
 
 
 def _report_stranger(game: Game, mail: Mail, number: int, for_relaying: bool) -> str:
@@ -72,7 +81,8 @@ def _play(
     if fate := wordless.answer(game, person, mail):
         return fate
     check_orders(chronicle.rules, mail.text)
-    text = (contents.action_in if claim.character else contents.post_in)(game, person, mail)
+    may_be_story = person.storyteller and not claim.character
+    text = (contents.post_in if may_be_story else contents.action_in)(game, person, mail)
     doubt = may_be_private or doubt or holding.verification(game)
     if claim.stamp and claim.character and not astray:
         action = posting.compose(chronicle, person, claim.character, text, Proof.LIST, arrival.id, claim.stamp)

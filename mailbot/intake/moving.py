@@ -29,9 +29,8 @@ def answer(game: Game, person: Person, key: Key, wish: HeldPost, mail: Mail) -> 
     game.games.prompt = game.games.prompt._replace(unproven=False)
     game.records.held_posts.close(wish)
     if new != old:
-        game.games.write(
-            old, notices.plain(say("moved_subject"), say("moved_away", title=game.mail.title, address=new))
-        )
+        farewell = notices.plain(say("moved_subject"), say("moved_away", title=game.mail.title, address=new))
+        game.games.add(Slip(0, game.id, None, old, Kind.NOTICE, farewell))
     membership.tell_storytellers(
         game.chronicle, say("moved_subject"), say("has_moved", who=cast.title_of(person), address=new), but=person
     )

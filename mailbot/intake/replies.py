@@ -24,6 +24,7 @@ from mailbot.store.rows import KeptFor, Key, Line, PostKind
 from mailbot.trust import contents, holding
 
 _LONGEST_MISTYPED = 4  # words
+_OUT_OF_CHARACTER = re.compile(r"(?i)\W{0,3}(?:ooc|ot|off.topic)\b|\(\(")
 
 
 def consider(game: Game, person: Person, mail: Mail, claim: Claim, number: int) -> str:
@@ -32,7 +33,7 @@ def consider(game: Game, person: Person, mail: Mail, claim: Claim, number: int) 
     if not (chronicle.cast.played_by(person) or claim.character) or not mail.text.strip():
         return "Discussion."
     orders, answers = has_orders(chronicle.rules, mail.text), mail.subject.reply and not mail.subject.is_forward
-    if not orders and not (answers and _is_awaited(chronicle, person)):
+    if not orders and (_OUT_OF_CHARACTER.match(mail.text) or not (answers and _is_awaited(chronicle, person))):
         return "Discussion."
     text, turn = contents.action_in(game, person, mail), chronicle.scene_for(person).turn
     earlier = game.records.held_posts.waiting(game.id, PostKind.REPLY, sender=str(person.id))

@@ -141,7 +141,7 @@ def _absences(proposal: Proposal) -> Iterator[str]:
         if each.name in standing - posted:
             yield f"Nobody posted for {each.name}, who plays a standing order."
         elif each.id in proposal.record.bystanders and each.name not in posted and not each.npc:
-            yield f"An exchange waits only for defenders. A later post for {each.name} moves to the next turn."
+            yield f"An exchange waits only for defenders. After approval, a post for {each.name} is for the next turn."
         elif each.present and not each.npc and each.name not in posted:
             yield f"Nobody posted for {each.name}, who does nothing."
         if each.name in involved and not each.present:

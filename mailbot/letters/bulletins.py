@@ -113,7 +113,8 @@ def _tell(chronicle: Chronicle, news: events.Announcement) -> tuple[str, str]:
             return (scene or chronicle.first_scene).title or "From the storyteller", text
         case events.LoreWritten(_, topic, text):
             return "Lore", f"(Not posted, but anyone can look it up.) {topic}: {text}"
-        case events.SceneBegan(_, title, cast, beside):
+        case events.SceneBegan(id, title, cast, beside):
+            cast = tuple(each for each in cast if not scene or chronicle.cast[each].scene == id)
             opening = f"Meanwhile, another scene begins: {title}." if beside else f"A new scene begins: {title}."
             return f"New scene: {title}", opening + (f" In it: {names}." if (names := _names(chronicle, cast)) else "")
         case events.Arrived(_, cast, origin, merged):

@@ -12,7 +12,7 @@ from mailbot.letters.envelope import estimated_size
 from mailbot.letters.shortening import weight
 from mailbot.letters.slips import Context
 from mailbot.letters.subjects import Addressing, in_scene
-from mailbot.letters.views import Button, Copy, Deed, Draft, Kind, Letter, Passage
+from mailbot.letters.views import Button, Card, Copy, Deed, Draft, Kind, Letter, Passage
 from mailbot.letters.wording import word
 from mailbot.play import retcons, visibility
 from mailbot.play.chronicle import Chronicle
@@ -65,6 +65,14 @@ def draft(chronicle: Chronicle, mail: Addressing, proposal: Proposal, unconfirme
         tuple(buttons),
         view,
     )
+
+
+def unseen_secrets(approved: Proposal, seen: Proposal | None) -> list[Card]:
+    """After `approve anyway`, the list's copy shows what came of the rulings, but not what came of them in secret."""
+    shown = seen.record.parts if seen else []
+    parts = (x for x in approved.record.parts if x.outcomes and not visibility.is_public(x) and x not in shown)
+    passages = tuple(_passage(part, "") for part in parts)
+    return [Card("Secret: not for the list", passages=passages)] if passages else []
 
 
 def title_of(start: datetime, retcon: bool) -> str:

@@ -15,6 +15,10 @@ from mailbot.play.phrases import Phrase
 from mailbot.play.scene import UNTITLED
 from mailbot.reading.notation import without_pictures
 
+_ALREADY_POSTED = (
+    'A new post replaces yours for this turn. To keep your words, reply with "confirm public" and only your orders.'
+)
+
 
 def plain(subject: Phrase, *text: Phrase | str, kind: Kind = Kind.NOTICE) -> Letter:
     return Letter(kind, word(subject), (Card(text=tuple(map(word, text))),))
@@ -33,7 +37,7 @@ def character_given(chronicle: Chronicle, mail: Addressing, event: events.Charac
 def sheets_changed(chronicle: Chronicle, changes: list[events.SheetChanged], reader: Person) -> Letter | None:
     first, last = ({each.character.id: each for each in order} for order in (changes[::-1], changes))
     cards = [
-        Card(f"{chronicle.cast[id].name}'s sheet", lines=tuple(lines))
+        Card(chronicle.cast[id].name, lines=tuple(lines))
         for id in last
         if visibility.sees_sheet(reader, chronicle.cast[id])
         and (lines := pages.sheet_changes(chronicle.rules, first[id].before, last[id].after))
@@ -61,7 +65,7 @@ def challenged(chronicle: Chronicle, mail: Addressing, event: events.Challenged,
     card = Card(
         title=f"{challenge.attacker} attacks {defender.name}",
         facts={"Score": f"{challenge.score}, with {challenge.attribute}", "Stakes": stakes},
-        warnings=("A new post replaces yours for this turn. A reply with only orders is added to it.",) if own else (),
+        warnings=(_ALREADY_POSTED,) if own else (),
         copies=(
             Copy(f"Answer on {mail.list}, as a new mail with this subject:", subject),
             Copy("Defend with any attribute that fits, adding aspects, or back down:", "\n".join(challenge.answers)),
@@ -92,8 +96,12 @@ def task_terms(event: events.TaskTimed, named: bool = True) -> list[str]:
 
 def task_timed(chronicle: Chronicle, mail: Addressing, event: events.TaskTimed, reader: Person) -> Letter:
     named = bool(visibility.words_for(chronicle, reader, event.action))
-    line = f"Task: YOUR TRAITS, rush{f', {event.cost} AP' * bool(event.cost)}{f' - {event.timing.task}' * named}"
-    copies = (Copy("To rush it, post it again like this:", line),) if event.timing.rushed else ()
+    line = f"Task: TRAIT + TRAIT, rush{f', {event.cost} AP' * bool(event.cost)}{f' - {event.timing.task}' * named}"
+    copies = (
+        (Copy("To rush it, post it again like this, with the same traits as before:", line),)
+        if event.timing.rushed
+        else ()
+    )
     card = Card(text=tuple(task_terms(event, named)), copies=copies)
     return _notice(f"{chronicle.cast[event.action.character].name}'s task", card)
 

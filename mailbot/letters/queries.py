@@ -49,15 +49,14 @@ def only_talk(chronicle: Chronicle, mail: Addressing, person: Person, text: str,
 
 
 def public_or_secret(chronicle: Chronicle, mail: Addressing, person: Person, text: str) -> Letter:
+    making_it_public = "add these orders to your public post"
+    if chronicle.rules.grammar.split(text).prose:
+        making_it_public = "make it your public post for this turn" if chronicle.scene_for(person).length else "post it"
     card = Card(
         text=("This came to me in private, and the list has not read all of it. Is it meant to be public?",),
         story=excerpt(text),
         copies=(
-            Copy(
-                "To make it public, reply with this. Orders alone go into your post. "
-                "Anything more replaces it or, in free time, is added:",
-                "confirm public",
-            ),
+            Copy(f"To {making_it_public}, reply:", "confirm public"),
             Copy("To make it a secret one:", "confirm secret"),
             *subject_lines(chronicle, mail, person),
         ),

@@ -40,7 +40,7 @@ def welcome(chronicle: Chronicle, mail: Addressing, event: Welcomed, reader: Per
         copies = (Copy("To ask for a part, reply with this, and your sheet below it:", "join NAME:"),)
         cards.append(Card(text=(f"You are a reader of {mail.title}.",), copies=copies))
     if played or reader.storyteller:
-        cards.append(Card(text=("To be spared letters that say only OK, reply: quiet",)))
+        cards.append(Card(text=("To be spared letters that say only OK, where that is safe, reply: quiet",)))
     if mail.relay:
         talk = f"Mail to {mail.list} goes to the whole table. Mail to {mail.bot} stays private."
         cards.append(Card(text=(f"{talk} To stop all mail from this game, reply: leave",)))

@@ -22,6 +22,8 @@ class Step(NamedTuple):
     entry: Entry
     before: World
     after: World
+    # Those after it, as they are now.
+    published: World
 
 
 @dataclass
@@ -68,7 +70,7 @@ class Ledger:
                 if old == new:
                     return
                 old, after = apply(old, entry.effects), apply(new, entry.effects)
-                yield Step(rewind, entry, new, after)
+                yield Step(rewind, entry, new, after, old)
                 new, place = after, rewind.id
             self.rewinds.release()
             self.entries.release()

@@ -90,7 +90,8 @@ def unsettled(
         for step in steps:
             if page := turns.get(step.rewind.id):
                 played = [actions[id] for id in page.setup.actions]
-                if troubles := [*_flips(chronicle.rules, page, played, step.before), *_overdrafts(page, step)]:
+                flips = _flips(chronicle.rules, page, played, step.before)
+                if troubles := [*flips, *_falls(chronicle.rules, page, step), *_overdrafts(page, step)]:
                     yield page.start, troubles
         archive.pages.release()
         archive.actions.release()
@@ -108,6 +109,14 @@ def _flips(rules: RuleSet, page: StoryPage, actions: list[Action], sheets: World
         if (verdict := verdicts.get(outcome.label)) != outcome.verdict:
             now, was = verdict or say("void"), outcome.verdict or say("as_it_was")
             yield say("would_flip", order=outcome.label, now=now, was=was)
+
+
+def _falls(rules: RuleSet, page: StoryPage, step: Step) -> Iterator[Phrase]:
+    """The same blow may now fell someone, or no longer do so."""
+    touched = {effect.character for effect in step.entry.effects}
+    for each in page.setup.cast:
+        if each.id in touched and (out := rules.is_out(step.after[each.id])) != rules.is_out(step.published[each.id]):
+            yield say("would_be_out" if out else "would_not_be_out", name=each.name)
 
 
 def _overdrafts(page: StoryPage, step: Step) -> Iterator[Phrase]:

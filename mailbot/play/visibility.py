@@ -22,7 +22,7 @@ EVERYONE = Audience(public=True)
 # How far back the story is searched for what is public already, and for secrets that a text may repeat.
 _RECENT_PAGES = 20
 # A row of a sheet.
-_MARKED_SECRET = re.compile(r"(?i)[^:]{0,30}\b(?:secrets?|private|hidden)\b[^:]{0,30}:")
+MARKED_SECRET = re.compile(r"(?i)[^:]{0,30}\b(?:secrets?|private|hidden)\b[^:]{0,30}:")
 
 
 class Sight(IntEnum):
@@ -180,7 +180,7 @@ def secret_words(chronicle: Chronicle, turn: Sequence[Action] = (), but: int = 0
         if action.id != but and (chronicle.cast[action.character].hidden or (action.secret and not revealed)):
             yield from _free_words(chronicle.rules, action.text)
     for character in (each for each in chronicle.cast.characters.values() if each.player):
-        yield from filter(_MARKED_SECRET.match, chronicle.sheets[character.id][NOTES])
+        yield from filter(MARKED_SECRET.match, chronicle.sheets[character.id][NOTES])
     private = chronicle.archive.pages.latest(
         chronicle.id, _RECENT_PAGES, (PageKind.TOLD, PageKind.ASKED, PageKind.NOTE)
     )

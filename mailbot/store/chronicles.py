@@ -114,6 +114,10 @@ class Chronicles:
         self._reseat()
         return sorted(self.connection.scalars(_SEATS, {"address": address}))
 
+    def once_at(self, id: str, address: str) -> list[int]:
+        """The people who have ever had that address."""
+        return list(self.connection.scalars(sa.select(addresses.c.person).filter_by(chronicle=id, address=address)))
+
     def flush(self) -> None:
         """Save and close every open chronicle. Whoever held one must open it again."""
         changed, unchanged = [], []

@@ -66,8 +66,8 @@ def test_nobody_waits_for_someone_who_is_out():
     assert "Ilse" not in RPBPR.awaited(changed(RPBPR, RPBPR.adjust, "wounds", 7), slot_of())
 
 
-@pytest.mark.parametrize(("played", "awaited"), [(True, ["Troll"]), (False, [])])
-def test_an_attacked_npc_is_awaited_if_its_player_is_here(played, awaited):
+@pytest.mark.parametrize(("played", "awaited"), [(True, ["Troll"]), (False, ["Tam", "Jean-Luc"])])
+def test_an_attacked_npc_is_awaited_if_its_player_is_here_and_otherwise_everyone_else_is(played, awaited):
     cast = [*CAST[:-1], Figure("Troll", npc=True, awaited=False, played=played)]
     slot = replace(slot_of(*posts(Ilse="Attack: Troll with Fire")), cast=cast)
     assert ELEMENTS.awaited(new_world(ELEMENTS), slot) == awaited

@@ -127,6 +127,15 @@ def test_a_player_moves_with_their_secrets_once_the_new_address_confirms(host):
     assert [each.to for each in to_list(host, PIM, "Hello.")] == [TELLER, NEW]
 
 
+def test_a_post_from_the_old_address_waits_for_a_word_from_the_new(host):
+    host.say(ODA, f"address {NEW}")
+    host.reply(host.last(NEW), "confirm")
+    assert "The Rust chronicler" in host.last(ODA)
+    assert kinds(act(host, "Oda", "She climbs.")) == [("ruth", "confirm")]
+    host.reply(host.last(NEW), "confirm")
+    assert (host.actions, "She climbs." in host.last(PIM, "relay")) == ([("Oda", "She climbs.")], True)
+
+
 def test_a_new_address_in_the_config_or_by_give_keeps_the_post(club):
     club.post("Oda", "She climbs.")
     club.say(TELLER, f"give Oda to {NEW}")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.club import CLIMB, ODA, PIM, TELLER, chronicle
+from tests.club import CLIMB, HOUR, LIST, ODA, PIM, TELLER, chronicle, stamp
 
 
 @pytest.fixture
@@ -238,3 +238,70 @@ def test_approve_anyway_does_not_rob_a_player_of_their_defence(open_club):
     assert (club.resolutions, "Heron attacks Oda" in club.last(ODA)) == ([], True)
     club.rule("approve")
     assert len(club.resolutions) == 1
+
+
+def test_an_attack_on_an_npc_cuts_nobodys_turn_short(elements):
+    elements.say(TELLER, "add Heron: Fire 3")
+    elements.post("Oda", "Attack: Heron with Water")
+    elements.wait(HOUR)
+    assert (elements.letters(TELLER, "draft"), elements.state["scenes"][0]["awaited"]) == ([], ["Pim"])
+
+
+def test_a_sign_off_is_left_out_under_a_mistyped_name_too(open_club):
+    club = open_club(character=[{"name": "Goro", "player": "priya@example.org"}])
+    (hint,) = club.post("Gorro", "Goro eats four bowls.\nPriya", sender="priya@example.org")
+    club.reply(hint, "confirm")
+    assert club.actions == [("Goro", "Goro eats four bowls.")]
+
+
+@pytest.mark.parametrize("talk", ["ooc: away on Saturday", "OOC sorry, new kitten!!", "((brb))", "[OOC] Ha."])
+def test_talk_that_is_marked_as_such_gets_no_hint(club, talk):
+    assert club.post("Oda", talk, subject=f"Re: [Rust] {stamp()}") == []
+    assert club.post("Oda", f"{talk}\n{CLIMB}", subject=f"Re: [Rust] {stamp()}")[0].kind == "hint"
+
+
+def test_a_draft_forgets_an_unconfirmed_action_that_was_sent_again(club):
+    club.post("Oda", CLIMB, subject=f"Re: [Rust] {stamp()}")
+    club.post("Pim", "Action: Strength", subject=f"Re: [Rust] {stamp()}")
+    club.play(oda=f"She climbs.\n{CLIMB}", ruling="draft")
+    assert [line.split()[1] for line in club.draft.text.splitlines() if "confirm" in line] == ["Pim"]
+
+
+def test_a_command_below_a_long_line_of_addresses_is_run(club):
+    answer = club.say(TELLER, "invite josh.park@example.com, priya@example.net, dave@example.com\nstatus")
+    assert ("NOT DONE" in answer, len(club.letters("dave@example.com"))) == (False, 1)
+
+
+@pytest.mark.parametrize(("pool", "typed"), [("Flares", "flare"), ("Torches", "torch"), ("Arrow", "arrows")])
+def test_a_pool_is_spent_in_the_singular_or_the_plural(club, pool, typed):
+    club.say(TELLER, f"set Oda {pool} 2/2")
+    club.play(oda=f"Spend: 1 {typed}")
+    assert club.sheet("Oda")["pools"][pool] == [1, 2]
+
+
+def test_approve_anyway_tells_what_came_of_it_in_secret(club):
+    club.say(TELLER, "add hidden Eel: Strength 9, Brawl 5")
+    club.play(ruling="as Eel: Attack: Oda with Strength + Brawl\napprove anyway")
+    assert "attacks Oda: success" in club.last(TELLER)
+    assert "Eel" not in club.resolutions[0]
+
+
+def test_a_retcon_says_that_a_later_blow_would_now_fell_someone(club):
+    club.play(pim="Attack: Oda with Strength + Brawl", ruling="damage Pim 1\napprove anyway")
+    club.play(1, pim="Attack: Oda with Strength + Brawl", ruling="damage Pim 2\napprove anyway")
+    club.say(TELLER, f"retcon {stamp()}\ndamage Pim 5")
+    assert "Oda would be out of action after it" in club.draft
+
+
+def test_a_new_scene_does_not_list_those_who_split_off_in_the_same_mail(club):
+    club.say(TELLER, "scene The Harbour\nsplit The Vestry: Pim")
+    assert "The Harbour. In it: Oda." in club.last(LIST)
+
+
+@pytest.mark.parametrize(
+    ("typed", "known"),
+    [("hidden Eel", False), ("a hidden NPC Eel x2", False), ("Eel (Hidden)", False), ("Secret Agent Eel", True)],
+)
+def test_an_npc_can_be_added_as_hidden(club, typed, known):
+    assert "NOT DONE" not in club.say(TELLER, f"add {typed}: Strength 2")
+    assert ("Eel" in club.say(ODA, "cast")) == known

@@ -138,12 +138,12 @@ def test_a_mail_that_dovecot_cannot_read_is_parked_and_stops_no_other(site, dove
 
 def test_a_restart_during_a_fetch_loses_and_repeats_nothing(site, dovecot, monkeypatch):
     monkeypatch.setattr(imap, "BATCH_MAILS", 4)
-    for turn in range(10):
+    for turn in range(14):
         site.post("Oda", f"Step {turn}.", turn)
     with site.opened() as bot, pytest.raises(ServerTrouble):
         run_once(bot, progress=lambda handled, left: dovecot.stop())
-    assert len(site.actions) == 4
+    assert len(site.actions) in (4, 8)  # The second batch is fetched while the first is handled.
     dovecot.start()
     site.run()
-    assert [text for _, text in site.actions] == [f"Step {turn}." for turn in range(10)]
-    assert site.status["mail"]["handled"] == 10
+    assert [text for _, text in site.actions] == [f"Step {turn}." for turn in range(14)]
+    assert site.status["mail"]["handled"] == 14

@@ -38,7 +38,8 @@ def page():
     chromium = shutil.which("chromium")
     assert chromium, "apt-get install chromium"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+        offline = ["--disable-background-networking", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        browser = playwright.chromium.launch(executable_path=chromium, args=offline)
         yield browser.new_page()
         browser.close()
 
@@ -72,7 +73,10 @@ def test_the_layout_and_the_buttons(club, page):
     assert [action["secret"] for action in club.state["actions"]] == [False, True, False]
     press(club, page, club.draft, "Narrate and approve", "And so it went.")
     assert "And so it went." in club.resolutions[0]
-    club.say(TELLER, "help")
+    club.say(TELLER, "help\ninvite guest@example.net")
+    club.settings["chronicle"][0]["relay"] = True
+    club.restart()
+    club.post("Oda", "Is anyone there?", subject="[Rust] a question")
 
     assert {letter.kind for letter in club.sent} == set(Kind)
     for letter in club.sent:

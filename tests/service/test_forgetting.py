@@ -317,3 +317,19 @@ def test_the_log_keeps_no_bytes_though_another_program_has_the_database_open(sql
         connection.execute(schema.bookmarks.delete())
     site.run()
     assert traces(site, ODA, "quartz") == {}
+
+
+@pytest.mark.parametrize("has_left", [False, True])
+def test_a_row_that_is_marked_secret_goes_from_their_sheet(club, has_left):
+    club.say(ODA, "set Oda:\nClan: Toreador\nSecret: the egg was laid in her husband's grave")
+    club.say(TELLER, "allow 1")
+    club.play()
+    club.say(TELLER, "sheet Oda")
+    if has_left:
+        club.say(ODA, "leave")
+    unlist(club)
+    forget(club)
+    assert traces(club, "husband") == {}
+    club.restart()
+    assert "Clan: Toreador; Secret: [forgotten]" in club.say(TELLER, "sheet Oda")
+    club.shell("check")

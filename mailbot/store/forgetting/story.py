@@ -8,9 +8,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from engine import Effect, Sheet, rule_set
+from engine.margins import NOTES
 from engine.orders import free_texts
 from mailbot.play import visibility
-from mailbot.play.actions import Action, ActionState, RequestKind
+from mailbot.play.actions import Action, ActionState, Proof, RequestKind
 from mailbot.play.story import PageKind, Rulings, StoryPage
 from mailbot.store.forgetting.people import Identity
 from mailbot.store.forgetting.traces import GONE, Traces
@@ -27,15 +28,18 @@ class StoryEraser:
         self.erased: set[int] = set()
         # The tasks that erased actions began: a new name for each, by its character and its name.
         self._tasks: dict[tuple[str, str], str] = {}
+        # The characters whose sheets they wrote or held.
+        self._own: set[str] = set()
 
     def erase(self) -> list[str]:
         """Returns the names of the characters that become NPCs."""
         if not self.people:
             return []
+        self._own = self._own_characters()
         for action in self._unpublished():
             self._erase_action(action)
         self._erase_requests()
-        self._rename_tasks()
+        self._erase_from_sheets()
         for page in self.records.pages.each(each.id for each in self.records.pages.whole(self.id) if self._is_in(each)):
             self._erase_from(page)
         for turn in self.present.retcons.values():
@@ -52,6 +56,13 @@ class StoryEraser:
         for page in visibility.readable(self.records.pages.whole(self.id), None):
             yield from (page.record.title, page.record.topic, page.record.narration)
             yield from (x for part in page.record.parts if visibility.is_public(part) for x in visibility.told_in(part))
+
+    def _own_characters(self) -> set[str]:
+        """Someone who has left is known by what they posted."""
+        cast, actions = self.present.cast, self.records.actions.whole(self.id)
+        posted = {each.character for each in actions if each.author in self.people and each.proof == Proof.LIST}
+        everyone = (*cast.characters.values(), *cast.departed.values())
+        return {each.id for each in everyone if each.player in self.people or (not each.player and each.id in posted)}
 
     def _unpublished(self) -> list[Action]:
         played, told = set[int](), set[int]()
@@ -105,15 +116,15 @@ class StoryEraser:
         rulings.revealed -= self.erased
         rulings.timings = {id: each for id, each in rulings.timings.items() if (id, each.task) not in self._tasks}
 
-    def _rename_tasks(self) -> None:
-        """A sheet holds the name of a task, which may be all of its secret. Each keeps a name of its own."""
+    def _erase_from_sheets(self) -> None:
+        """Rows that are marked as secret, and the names of secret tasks. Each task keeps a name of its own."""
         for entry in self.records.entries.whole(self.id):
             for effect in entry.effects:
                 if effect.name == "declaration" and effect.amount in self.erased:
                     name = effect.section.partition(": ")[2]
                     self._tasks[effect.character, name] = f"{GONE} {effect.amount}"
-        if not self._tasks:
-            return
+                elif self._name(effect.character, effect.name, effect.section) != effect.name:
+                    self.traces.add_secret(effect.name.partition(":")[2])
         ledger: list[Repository[Any]] = [self.records.entries, self.records.rewinds]
         for rows in ledger:
             for row in list(rows.whole(self.id)):
@@ -132,7 +143,9 @@ class StoryEraser:
         return amended(effect, section=self._name(id, effect.section), name=self._name(id, effect.name, effect.section))
 
     def _name(self, character: str, name: str, section: str = "") -> str:
-        """Of a task's section, or of a row in the section that remembers the last task."""
+        """Of a task's section, or of a row among the notes or in the section that remembers the last task."""
+        if section == NOTES and character in self._own and (marked := visibility.MARKED_SECRET.match(name)):
+            return f"{marked[0]} {GONE}"
         if section:
             return self._tasks.get((character, name), name) if section.endswith("task") else name
         kind, _, task = name.partition(": ")
