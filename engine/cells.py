@@ -9,6 +9,7 @@ from engine.names import plain
 
 # Decoration is overwritten with this, not removed, so that what is not read can be quoted as it was typed.
 _HIDDEN = "\0"
+_AN_ADULT = 15
 _STARRED = re.compile(r"(?<![^\s|(,;_=])(\*{1,3})(?![oO0]+\b)([^\s*,;|](?:[^*]{0,200}[^\s*,;|])?)\1")
 _UNDERLINED = re.compile(r"`|(?<!\w)_{1,2}(?=[^\W_])|(?<=[^\s_])_{1,2}(?!\w)")
 _MARKUP = re.compile(r"[*_`\0()\[\]]")
@@ -200,8 +201,9 @@ def _continues(before: Cell, cell: Cell) -> bool:
     ending, shape = "".join(piece.kind for piece in before.pieces[-2:]), cell.shape
     if before.pieces[0].kind is Kind.VALUE:
         return ending == "v" and shape in ("n", "nb")
-    if Kind.NAME not in shape:
-        return True
+    if Kind.NAME not in shape:  # `Strength,3` is from a spreadsheet, but `Eel catcher, 24` is an age.
+        value = cell.pieces[0].value
+        return not (cell.after_comma and ending == "n" and shape == "v" and not value.most and value.amount > _AN_ADULT)
     if ending.endswith(":"):
         return not shape.startswith("n:")
     return ending.endswith(("n", "nb")) and shape.startswith("v") and not cell.after_comma

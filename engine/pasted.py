@@ -158,7 +158,7 @@ class _Reader:
         if not line.strip():
             self._end_paragraph()
             return
-        row = read_row(line)
+        row = read_row(line, " ".join(self.headings.names))
         # Stars alone on a line are a rule, unless they are the dots of a name above.
         if self.after_break and not (row.values and self._awaits(row) and row.values[0].amount <= _MOST_STARS):
             return

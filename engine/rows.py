@@ -28,6 +28,8 @@ _STORY = re.compile(
     r"|clan|haven|home|sire|nature|demeanou?r|chronicle|quote",
     re.IGNORECASE,
 )
+# Those under which a name may be any phrase, such as `Afraid of deep water 2`.
+_PHRASES = re.compile(r"(?:\w+ )?(?:aspects?|consequences?|merits?|flaws?|stunts?)", re.IGNORECASE)
 _PURCHASE = re.compile(
     r"\b(?:(?:xp|exp|experience|freebies?)(?: points)? (?:spent|log|spends?|history|expenditures?)|purchases?"
     r"|spent (?:xp|exp|experience)|(?:raised|increased|bought)(?= |$)|^freebies$"
@@ -108,7 +110,7 @@ def _rest_of(row: str, below: list[str]) -> list[str]:
     return []
 
 
-def read_row(line: str) -> Row:
+def read_row(line: str, heading: str = "") -> Row:
     cells = cut(line)
     if cells and all(set(cell.shape) == {Kind.VALUE} for cell in cells):
         return Row(values=[piece.value for cell in cells for piece in cell.pieces])
@@ -117,7 +119,7 @@ def read_row(line: str) -> Row:
     if entries := _rung(line, cells):
         return Row(entries=entries)
     row = Row()
-    readings = [reading for clause in _clauses(cells) for reading in _read_clause(line, clause)]
+    readings = [reading for clause in _clauses(cells) for reading in _read_clause(line, clause, heading)]
     _spread_labels(readings)
     for is_read, run in groupby(readings, key=lambda reading: bool(reading[1])):
         neighbours = list(run)
@@ -194,19 +196,20 @@ def _clauses(cells: list[Cell]) -> list[list[Cell]]:
     return clauses
 
 
-def _read_clause(line: str, cells: list[Cell]) -> Iterator[tuple[Cell, list[Entry]]]:
+def _read_clause(line: str, cells: list[Cell], heading: str) -> Iterator[tuple[Cell, list[Entry]]]:
     in_text = False
     for cell in cells:
         first = cell.pieces[0].words(line)
         if cell.shape.startswith("n:"):
             in_text = opens_text(first) and cell.shape != "n:v"
-        entries = [] if in_text else _entries(line, cell)
+            heading = heading if cell.shape == "n:v" else first
+        entries = [] if in_text else _entries(line, cell, any_phrase=bool(_PHRASES.fullmatch(heading)))
         # After the start of a sentence, what follows a comma is more of the sentence.
         in_text = in_text or (not entries and cell.shape.startswith(Kind.NAME) and not _is_name(first))
         yield cell, entries
 
 
-def _entries(line: str, cell: Cell) -> list[Entry]:
+def _entries(line: str, cell: Cell, any_phrase: bool) -> list[Entry]:
     """The ratings in a cell, or none unless all of it is ratings."""
     shape = cell.shape
     if is_purchase(line[cell.start : cell.end]):
@@ -217,7 +220,7 @@ def _entries(line: str, cell: Cell) -> list[Entry]:
             continue
         entries = [_entry(line, cell, found) for found in matches]
         # `3 Strength` is a rating, but `3 children` is not.
-        if all(_is_rating(entry) and (pattern is _NAME_FIRST or entry.name[0].isupper()) for entry in entries):
+        if all(_is_rating(x, any_phrase) and (pattern is _NAME_FIRST or x.name[0].isupper()) for x in entries):
             return entries
     return []
 
@@ -235,10 +238,13 @@ def _entry(line: str, cell: Cell, found: re.Match[str]) -> Entry:
     )
 
 
-def _is_rating(entry: Entry) -> bool:
+def _is_rating(entry: Entry, any_phrase: bool = False) -> bool:
     value, *others = entry.values
+    is_phrase = any_phrase and value.amount <= _MOST_DOTS and len(entry.name) <= LONGEST_NAME
     # A value may be repeated in digits or followed by boxes. Other numbers are a table of something else.
-    if any(other.amount != value.amount and not other.boxes for other in others) or not _is_name(entry.name):
+    if any(other.amount != value.amount and not other.boxes for other in others):
+        return False
+    if not (is_phrase or _is_name(entry.name)):
         return False
     if entry.label and (not _is_name(entry.label) or _FACT.fullmatch(entry.label) or opens_text(entry.label)):
         return False

@@ -58,6 +58,7 @@ class Exchange:
         pairs = {(each.attacker.name, each.defender.name) for each in self.conflicts.values() if not each.barred}
         for pair in recall(self.world, self.slot):
             if pair not in pairs and pair[::-1] not in pairs:
+                pairs.add(pair)
                 self.resolution.warnings.append(f"The conflict between {pair[0]} and {pair[1]} is over.")
         self.resolution.bystanders = self._bystanders()
         return self.resolution
@@ -94,7 +95,7 @@ class Exchange:
     def _attack(self, move: Move) -> Outcome:
         conflict = self.conflicts[move]
         if conflict.barred:
-            found = Findings(Verdict.CANCELLED, details=[conflict.barred])
+            found = Findings(Verdict.CANCELLED, story=[conflict.barred])
         else:
             self._advise(conflict)
             found = self._walk_over(conflict) if conflict.yielded else self._fight(conflict)

@@ -76,10 +76,11 @@ class Round:
 
     def _hold(self, hand: Hand, hold: Move) -> None:
         self.resolution.notes.append(hold.note("holds back"))
-        self.resolution.ask(
-            f'{hand.name} acts last, holding "{hold.order.words or "with no condition"}". If that does not come about:',
-            f"result {hand.name} cancelled" if hand.numbered else "",
-        )
+        held = f'{hand.name} acts last, holding "{hold.order.words or "with no condition"}"'
+        if hand.numbered:
+            self.resolution.ask(f"{held}. If that does not come about:", f"result {hand.name} cancelled")
+        else:
+            self.resolution.ask(f"{held}, but has no order to carry out.")
 
     def _rest(self, hand: Hand, rest: Move, left: int) -> None:
         if self.wounds[hand.name] >= OUT:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from engine.gametime import spell_duration, to_seconds
 from engine.hands import Move
-from engine.names import fold
+from engine.names import fold, words_of
 from engine.outcomes import Findings, Note, Outcome, Resolution, Sum, Undertaking, Verdict, compare
 from engine.rpbpr.pools import Purse
 from engine.rpbpr.tasks import Task, just_finished, tasks_of
@@ -54,13 +54,14 @@ class Work:
         return move.outcome("sets to work", _TAKES, Findings(move.ruling.verdict, score, story=_how_long(task, now)))
 
     def _task_meant(self, move: Move, rush: bool) -> Task | None:
-        """A task is known by its description; a rush with none means the task in hand."""
+        """A task is known by its description; a rush may give less of that, or more, or none."""
         # A public order never touches a secret task, whose name or length the resolution would then tell.
         known = [task for task in self.tasks if move.declaration.private or not task.secret]
         named = [task for task in known if fold(task.name) == fold(_name_of(move))]
-        if named or (known and rush and not move.order.words):
-            return (named or known)[-1]
-        return None
+        if rush and not named:
+            typed = set(words_of(move.order.words))
+            named = [task for task in known if typed <= (words := set(words_of(task.name))) or words < typed]
+        return named[-1] if named else None
 
     def _begin(self, move: Move, now: int) -> Task:
         dots = self.purse.pool(move).total - self.purse.granted[move]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace as amend
 
 from engine.names import fold
-from mailbot.commands import approval, confirming, pacing, past, picturing, secrets, signatures
+from mailbot.commands import approval, confirming, pacing, past, picturing, remembering, secrets, signatures
 from mailbot.commands.call import Origin, turn_of_letter
 from mailbot.commands.command import Trait
 from mailbot.commands.script import read_script
@@ -87,7 +87,8 @@ def settle(game: Game, mail: Mail, answer: Answer, changes: bool, announces: boo
     previews = [each for each in waiting if each.reason == KeptFor.PREVIEW and (announces or mail.discards_preview)]
     sent = {fold(line.text) for line in mail.lines}
     for kept in (*to_mend[-1:], *previews):
-        if (kept.id != mail.source or mail.discards_preview) and person and not _is_outdated(kept, person):
+        goes_on = kept.id == mail.source and (kept.reason == KeptFor.MENDING or mail.origin.adds_signature)
+        if not goes_on and person and not _is_outdated(kept, person):
             unrun = [x.line for x in steps_of(game, Mail(mail.origin, kept.lines)) if x.command and not x.fault]
             lost = [line.text for line in unrun if not line.waited and fold(line.text) not in sent]
             answer.dropped += [say("dropped_kept_line", line=text) for text in lost]
@@ -208,7 +209,8 @@ def _after_preview(game: Game, mail: Mail, kept: KeptMail) -> Mail:
     if kept.open and mail.origin.context.left_out and any(map(_is_bare_signature, steps)):
         return _without_signature(game, mail, kept)
     words = [step for step in steps if step.approves or step.calls(confirming.confirm, approval.discard)]
-    rewritten = any(step.calls(approval.announce) for step in steps)
+    old = steps_of(game, Mail(mail.origin, kept.lines))
+    rewritten = {_entry_of(step) for step in steps} & {"announce", *map(_entry_of, old)} - {""}
     if not words and (not rewritten or not kept.open):
         return mail
     if not kept.open:
@@ -218,13 +220,19 @@ def _after_preview(game: Game, mail: Mail, kept: KeptMail) -> Mail:
         return Mail(mail.origin, others, kept.id, discards_preview=True)
     approved, put_back = any(each.approves for each in words), any(each.calls(confirming.confirm) for each in words)
     lines = []
-    for step in steps_of(game, Mail(mail.origin, kept.lines)):
-        if not step.calls(approval.announce):
-            lines.append(step.line)
-        elif not rewritten:
-            lines.append(amend(step.line, query=Query.ALL_STORY) if put_back else step.line)
+    for step in old:
+        if _entry_of(step) not in rewritten:
+            whole = put_back and step.calls(approval.announce)
+            lines.append(amend(step.line, query=Query.ALL_STORY) if whole else step.line)
     origin = replace(mail.origin, context=kept.context, must_preview=put_back and not approved)
     return Mail(replace(origin, previewed=kept.previewed if approved else ""), lines + others, kept.id)
+
+
+def _entry_of(step: Step) -> str:
+    """Which public text a line gives, if any. A reply to its preview can give it anew."""
+    if step.calls(remembering.lore):
+        return f"lore {fold(str(step.arguments.get('entry')))}"
+    return "announce" if step.calls(approval.announce) else ""
 
 
 def _without_signature(game: Game, mail: Mail, kept: KeptMail) -> Mail:

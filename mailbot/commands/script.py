@@ -25,6 +25,10 @@ _LONGEST_COMMAND = 2000
 _APPROVALS = approval.approve, approval.approve_anyway
 _LABELLED = re.compile(r"[^\s:]+(?: [^\s:]+)?:")
 _SIGNATURE = re.compile(r"(?im)^\W{0,3}signature\b")
+_LEADS_ON = re.compile(
+    r"(?i)(?:,|n't|'ll|'d|\b(?:to|and|or|but|then|not|never|just|also|please|i|we|you|they|who|an?|the|my|his|her|your"
+    r"|their|this|that|can|could|will|would|shall|should|may|might|must|do|did|does))$"
+)
 _FIX = re.compile(r"(?i)\W{0,3}fix:? ?(?:line )?#?\d{1,3} ?[:：]\s*")
 
 
@@ -204,12 +208,11 @@ class _Reader:
             return False
         takes_more = last.has(Trait.TEXT) or self._recognise(f"{last.text} {line}").command is last.command
         typed, ends_sentence = self._recognise(line), line[0].islower() and not line[-1].isalnum()
-        if not takes_more or not typed.command or typed.has(Trait.PROSE) or ends_sentence:
+        if not takes_more or not typed.command or likeness(before, line, self.cast) is not Likeness.PROSE:
             return False
-        return (
-            likeness(before, line, self.cast) is Likeness.PROSE
-            and likeness("", line.rstrip(".!"), self.cast) is Likeness.CERTAIN
-        )
+        if typed.has(Trait.PROSE):  # `ask` and `leave` begin many a wrapped line, but after a word such as `to`.
+            return not last.has(Trait.ORDERS) and not _LEADS_ON.search(before)
+        return not ends_sentence and likeness("", line.rstrip(".!"), self.cast) is Likeness.CERTAIN
 
     def _is_more_text(self, last: _Typed, before: str, at: int) -> bool:
         """The wider the audience of a command's text, the surer it must be that a line is more of it."""

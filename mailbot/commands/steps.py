@@ -40,7 +40,7 @@ _MISTYPED = _VERBS - {
 _BY_START = {verb[:2]: [command for command in COMMANDS if command.verb[:2] == verb[:2]] for verb in _VERBS}
 _POLITE = re.compile(
     r"(?i)(?:(?:ok|okay|yes|please|(?:that|it) was me)[,.!]? )*"
-    r"(approved?|confirm(?:ed)?|quiet|loud|watch|status|recap|book|draft)(?:,? (?:thanks|thank you|please))?"
+    r"(approved?|confirm(?:ed)?|quiet|loud|watch|status|recap|book|draft)(?:,? (?:thanks|thank you|please|pl[sz]))?"
 )
 _QUERIES = {
     Query.END_OF_SENTENCE: "end_of_sentence",

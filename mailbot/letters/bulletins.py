@@ -12,7 +12,7 @@ from engine.names import listed
 from engine.outcomes import Verdict
 from mailbot.letters import pages, subjects
 from mailbot.letters.subjects import Addressing
-from mailbot.letters.views import Card, Kind, Letter, Page
+from mailbot.letters.views import Card, Kind, Letter, Page, Passage
 from mailbot.letters.wording import spell_time
 from mailbot.play import events, visibility
 from mailbot.play.cast import Character, CharacterId, Person
@@ -49,8 +49,19 @@ def result(chronicle: Chronicle, mail: Addressing, published: events.TurnPublish
     if not (any(_has_more(proposal, part) for part in news) or gone or any(card.lines for card in sheets)):
         return None
     subject = f"Your result{', retconned' if proposal.published else ''}: {spell_stamp(proposal.start)}"
-    cards = Card(text=gone, passages=own), *sheets, Card(copies=subjects.subject_lines(chronicle, mail, person))
+    cards = (
+        Card(text=gone, passages=own or _blows_at(played, proposal.record)),
+        *sheets,
+        Card(copies=subjects.subject_lines(chronicle, mail, person)),
+    )
     return Letter(Kind.RESULT, subject, cards, subjects.action_buttons(chronicle, mail, played))
+
+
+def _blows_at(characters: Sequence[Character], record: Record) -> tuple[Passage, ...]:
+    """For someone who did not post, these are why their sheet has changed."""
+    names = {each.name for each in characters}
+    parts = (x for x in record.parts if visibility.is_public(x) and any(each.target in names for each in x.outcomes))
+    return tuple(pages.passage(part, Sight.STORY) for part in parts)
 
 
 def _sheet(chronicle: Chronicle, published: events.TurnPublished, character: Character) -> list[Card]:
@@ -119,7 +130,7 @@ def _tell(chronicle: Chronicle, news: events.Announcement) -> tuple[str, str]:
             return f"New scene: {title}", opening + (f" In it: {names}." if (names := _names(chronicle, cast)) else "")
         case events.Arrived(_, cast, origin, merged):
             title, names = scene.name if scene else "the next scene", _names(chronicle, cast)
-            return f"On to {title}", f"{origin} is now part of {title}." if merged else f"On to {title}: {names}."
+            return f"On to {title}", f"{origin} is now part of {title}." if merged else f"Now in {title}: {names}."
     subject, text = _tell_of_time(news)
     return where + subject, where + text
 

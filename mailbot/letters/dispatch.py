@@ -50,7 +50,7 @@ class Dispatch:
         slips, changes = list[Slip](), dict[int, list[events.SheetChanged]]()
         for event in happened:
             if isinstance(event, events.TurnPublished):
-                slips += self._published(event)
+                slips += self._published(event, happened)
             elif isinstance(event, events.SheetChanged):
                 changes.setdefault(event.to[0].id, []).append(event)
             elif isinstance(event, events.Private):
@@ -74,13 +74,14 @@ class Dispatch:
     def _to_list(self, letter: Letter) -> Slip:
         return Slip(0, self.chronicle.id, None, self.mail.list, letter.kind, letter)
 
-    def _published(self, event: events.TurnPublished) -> Iterator[Slip]:
+    def _published(self, event: events.TurnPublished, happened: Sequence[events.Event]) -> Iterator[Slip]:
         chronicle = self.chronicle
+        new = {person.id for each in happened if isinstance(each, events.Welcomed) for person in each.to}
         yield self._to_list(bulletins.resolution(chronicle, self.mail, event.proposal))
         for person in chronicle.cast.people.values():
             if result := bulletins.result(chronicle, self.mail, event, person):
                 yield slip_for(chronicle.id, person, result)
-            if person.storyteller and person.id != event.approver.id:
+            if person.storyteller and person.id not in (event.approver.id, *new):
                 yield slip_for(chronicle.id, person, bulletins.approved(event))
 
     def _private(self, event: events.Private) -> Iterator[Slip]:

@@ -64,6 +64,7 @@ def challenged(chronicle: Chronicle, mail: Addressing, event: events.Challenged,
     stakes = (challenge.stakes or "not stated") if visibility.words_for(chronicle, reader, attack) else "not told yet"
     card = Card(
         title=f"{challenge.attacker} attacks {defender.name}",
+        text=("If you do not answer, your standing order is played.",) if defender.standing else (),
         facts={"Score": f"{challenge.score}, with {challenge.attribute}", "Stakes": stakes},
         warnings=(_ALREADY_POSTED,) if own else (),
         copies=(
@@ -189,7 +190,7 @@ def nobody_posted(chronicle: Chronicle, mail: Addressing, event: events.NobodyPo
 def draft_waiting(chronicle: Chronicle, mail: Addressing, event: events.DraftWaiting, reader: Person) -> Letter:
     stamp = chronicle.stamp_to_copy(event.start)
     command = f"retcon {stamp}" if event.retcon else "draft"
-    text = f"The draft for {stamp} is waiting. Nothing is posted until you approve it."
+    text = f"The draft for {stamp} is waiting. Nothing is posted until you reply to that draft with: approve"
     card = Card(text=(text,), copies=(Copy("To be sent it again, reply:", command),))
     return Letter(
         Kind.REMINDER,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from engine.gametime import spell_duration, spell_stamp, write_stamp
+from engine.sheets import ASPECTS, BLANK, write_numbers
 from mailbot.letters.views import Button, Copy, Invitation
 from mailbot.play import slots, visibility
 from mailbot.play.actions import Action
@@ -86,4 +87,5 @@ def invitation(
         name: mail.subject(name, clock) for name in [x.name for x in cast if x.present and not x.npc] or ["Name"]
     }
     buttons = tuple(Button(f"Post for {name}", subject=subject, to=mail.list) for name, subject in subjects.items())
-    return Invitation(spell_stamp(clock), tuple(subjects.values()), deadline), buttons
+    aspects = write_numbers(chronicle.sheets.get(scene.surroundings, BLANK)[ASPECTS])
+    return Invitation(spell_stamp(clock), tuple(subjects.values()), deadline, aspects), buttons

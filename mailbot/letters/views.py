@@ -121,6 +121,7 @@ class Invitation(Struct, frozen=True, omit_defaults=True):
     date: str
     subjects: tuple[str, ...]
     deadline: str
+    surroundings: str = ""
 
 
 class Draft(Struct, frozen=True, omit_defaults=True):

@@ -13,7 +13,7 @@ from mailbot.play.events import Invited, Welcomed
 def invitation(chronicle: Chronicle, mail: Addressing, event: Invited, reader: Person) -> Letter:
     text = [
         f"{event.by.address} invites you to {mail.title}, a role-playing game that is played by mail. "
-        f"Its rules are {chronicle.rules.title}. I am the program that keeps its turns.",
+        f'It follows the rule text "{chronicle.rules.title}". I am the program that keeps its turns.',
         *[f"The players write to the list {mail.list}, so you would need to join that too."] * (not mail.relay),
     ]
     sheet = "join NAME:\n" + chronicle.rules.sample_sheet

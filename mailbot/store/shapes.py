@@ -378,6 +378,7 @@ class Invitation(Shape):
     date: str
     subjects: tuple[str, ...]
     deadline: str
+    surroundings: str = ""
 
 
 class DraftView(Shape):

@@ -137,5 +137,6 @@ def test_a_draft_says_what_the_victim_of_a_secret_will_read(open_club):
 def test_a_draft_says_why_an_exchange_does_not_wait_for_everyone(open_club):
     club = open_club("five-elements")
     club.say(TELLER, "add Bao: Fire 2")
-    club.post("Oda", "Attack: Bao with Air")
-    assert "A later post for Pim moves to the next turn" in club.draft
+    club.say(TELLER, "as Bao: Attack: Oda with Fire")
+    club.post("Oda", "Defend: Air")
+    assert "After approval, a post for Pim is for the next turn" in club.draft

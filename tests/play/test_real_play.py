@@ -305,3 +305,61 @@ def test_a_new_scene_does_not_list_those_who_split_off_in_the_same_mail(club):
 def test_an_npc_can_be_added_as_hidden(club, typed, known):
     assert "NOT DONE" not in club.say(TELLER, f"add {typed}: Strength 2")
     assert ("Eel" in club.say(ODA, "cast")) == known
+
+
+LONG_NOTE = "note debts: I owe the blacksmith four pounds and the widow Garrity two"
+
+
+@pytest.mark.parametrize("below", ["ask would anyone notice the poor box being light?", "leave"])
+def test_a_command_below_a_long_note_is_asked_about(club, below):
+    assert "may be a command" in club.say(ODA, f"{LONG_NOTE}\n{below}")
+    assert "NOT DONE" not in club.say(ODA, f"{LONG_NOTE} and\n{below}")
+
+
+def test_lore_is_worded_anew_in_reply_to_its_preview_and_the_rest_of_the_mail_runs(club):
+    club.say(TELLER, "note Verger: He drowned the last bell-ringer and wants the silver clapper.")
+    club.say(TELLER, "set Oda XP 3\nlore Verger: He drowned the last bell-ringer and wants the silver clapper.")
+    club.rule("lore verger: Nobody has seen his face.")
+    seen = club.say(ODA, "cast\nsheet")
+    assert ("his face" in seen, "clapper" in seen, "XP: 3" in seen) == (True, False, True)
+
+
+def test_an_announcement_that_is_worded_anew_is_named_as_dropped(club):
+    club.say(TELLER, "add hidden Eel: Strength 2")
+    club.say(TELLER, "announce:\nMist closes behind the Eel.")
+    club.rule("approve\nannounce:\nThe beam groans.")
+    assert 'never run: "announce: Mist closes' in club.last(TELLER)
+
+
+@pytest.mark.parametrize("gap", ["\n", ": "])
+def test_an_aspect_may_be_any_phrase(elements, gap):
+    aspects = ["Afraid of deep water 2", "Never backs down 3", "I never miss 1"]
+    sheet = f"Eel catcher, 24\nFire 3\nAspects{gap}{(gap if gap.isspace() else ', ').join(aspects)}"
+    answer = elements.say(TELLER, f"add Ames:\n{sheet}")
+    assert (f"Aspects: {', '.join(aspects)}" in answer, "Notes: Eel catcher, 24" in answer) == (True, True)
+
+
+def test_a_silent_defender_reads_what_befell_them_and_all_read_the_scenes_aspects(elements):
+    elements.post("Pim", "Attack: Oda with Fire")
+    elements.say(TELLER, "draft")
+    elements.rule("approve")
+    assert "Attacks Oda: success" in elements.last(ODA, "result")
+    assert "The scene's aspects: Fog 2." in elements.resolutions[0]
+
+
+def test_a_new_storyteller_hears_of_no_draft_that_they_never_had(club):
+    club.play(ruling="approve\nstoryteller jules@example.org")
+    assert [each.kind for each in club.letters("jules@example.org")] == ["welcome"]
+
+
+def test_a_rush_may_shorten_the_name_of_its_task(club):
+    club.play(oda="Task: Dexterity - clear the intake grille", ruling="task Oda 4h rush 1h dc 2\napprove anyway")
+    club.play(1, oda="Task: Dexterity, rush - clear the intake")
+    assert "Tasks: clear the intake grille, until 03/14/15-10:00:00\n" in club.say(ODA, "sheet").text
+
+
+@pytest.mark.parametrize(("last", "kept"), [("God bless, Dot", ""), ("Come in, Ames", "\nCome in, Ames")])
+def test_any_closing_with_the_writers_own_name_is_a_sign_off(open_club, last, kept):
+    club = open_club(character=[{"name": "Ames", "player": "dot@example.org"}])
+    club.post("Ames", f"She wades in.\n{last}", sender="dot@example.org")
+    assert club.actions == [("Ames", f"She wades in.{kept}")]
