@@ -1,24 +1,37 @@
 """Working through the inbox so that each mail takes effect once, and no mail can block the ones behind it."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from copy import copy
+from functools import partial
+from itertools import repeat
 from typing import NamedTuple
 
+from mailbot.assistant import A_BACKLOG, Assistant
 from mailbot.games import Directory, Games, Prompt
 from mailbot.intake import parking
 from mailbot.intake.faults import describe_fault, fault_in
 from mailbot.intake.screening import Screen
 from mailbot.intake.signatures import check_batch
 from mailbot.outbox.sealing import Sealer
-from mailbot.reading import Mail, Refused, read_mail
+from mailbot.reading import Mail, Refused, read_for_another, read_mail
 from mailbot.reading.dkim import FindKey
 from mailbot.reading.limits import SIZE
 from mailbot.store.database import Database
+from mailbot.store.inbox import BATCH_BYTES, Inbox
 from mailbot.store.rows import Arrival
 from mailbot.store.trouble import StoreTrouble
 
 MOST_DEATHS = 10
+
+
+class _Ahead(NamedTuple):
+    """The next batch, which is being read."""
+
+    ids: list[int]
+    contents: list[bytes]
+    mails: Future[list[Mail | None]]
 
 
 class Opened(NamedTuple):
@@ -37,6 +50,8 @@ class Intake:
         self.database, self.directory, self.clock, self.find_key = database, directory, clock, find_key
         # What the mail in hand had for `tries` before this process, which has not died of it, marked it.
         self._tries_before: dict[int, int] = {}
+        self.assistant = Assistant()
+        self._ahead: _Ahead | None = None
 
     def handle_batch(self) -> int:
         """Returns how many mails were handled or parked: none when the inbox is empty."""
@@ -46,13 +61,25 @@ class Intake:
             # A mark from before means that a process died here. Alone, each mail shows whether it was the cause.
             if tries := self._tries_before.get(batch[0].id, batch[0].tries):
                 batch = batch[:1]
-            contents = records.inbox.contents(batch)
+            ahead = self._ahead
+            if ahead and [each.id for each in batch[: len(ahead.ids)]] == ahead.ids:
+                batch, contents = batch[: len(ahead.ids)], ahead.contents
+            else:
+                ahead, contents = None, records.inbox.contents(batch)
+            self._read_ahead(records.inbox, [] if tries or len(batch) == 1 else records.inbox.waiting(batch[-1].id))
         if tries > MOST_DEATHS:
             self._park(batch[0], f"The bot stopped {MOST_DEATHS} times while handling it.")
         else:
             with self._marked_as_begun(batch, tries):
-                self._handle(list(map(_open, batch, contents)))
+                self._handle(list(map(_open, batch, contents, ahead.mails.result() if ahead else repeat(None))))
         return len(batch)
+
+    def _read_ahead(self, inbox: Inbox, batch: list[Arrival]) -> None:
+        self._ahead = None
+        if len(batch) >= A_BACKLOG or (len(batch) > 1 and sum(each.size for each in batch) > BATCH_BYTES // 2):
+            contents = inbox.contents(batch)
+            mails = self.assistant.do([partial(read_for_another, raw) for raw in contents])
+            self._ahead = _Ahead([each.id for each in batch], contents, mails)
 
     @contextmanager
     def _marked_as_begun(self, batch: list[Arrival], tries: int) -> Iterator[None]:
@@ -120,10 +147,10 @@ class Intake:
             games.release()
 
 
-def _open(arrival: Arrival, raw: bytes) -> Opened:
+def _open(arrival: Arrival, raw: bytes, read: Mail | None) -> Opened:
     try:
         if arrival.oversize:  # Only its header was fetched.
             SIZE.check(SIZE.most + 1)
-        return Opened(arrival, raw, read_mail(raw))
+        return Opened(arrival, raw, read.joined_to(raw) if read else read_mail(raw))
     except Exception as error:
         return Opened(arrival, raw, error)

@@ -126,11 +126,8 @@ def describe(chronicle: Chronicle, action: Action, reader: Person, known: slots.
         warnings += chronicle.rules.cautions(known.world, known.slot, character.name)
     earlier = chronicle.archive.actions.get(action.replaces) if action.replaces else None
     if earlier and (words := visibility.words_for(chronicle, reader, earlier)):
-        prose = chronicle.rules.grammar.split(words).prose
-        same = prose and prose == chronicle.rules.grammar.split(action.text).prose
-        text.append(
-            "It replaces your earlier one, whose words it keeps." if same else f'It replaces: "{opening(words)}"'
-        )
+        same = action.text.startswith(words.partition("\n")[0])
+        text.append("It replaces your earlier version." if same else f'It replaces: "{opening(words)}"')
     turn = chronicle.actions_in(scene, start, by=character.id)
     beside = [each for each in turn if not same_slot(each, action, not scene.length)]
     shown, *other = (

@@ -5,8 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from mailbot.assistant import A_BACKLOG, Assistant
 from mailbot.games import Game, Games
 from mailbot.letters import drafts, notices, receipts
+from mailbot.letters.enclosures import pictures_in
 from mailbot.letters.envelope import Thread, seal, size_without_pictures, with_attachments
 from mailbot.letters.rendering import Letterhead, fault_in_template, tagged
 from mailbot.letters.shortening import shortened, weight
@@ -17,6 +19,7 @@ from mailbot.outbox import riding
 from mailbot.outbox.errands import Errands, StillOut
 from mailbot.outbox.merging import Bundle, bundle
 from mailbot.outbox.minting import Mint, copy_id, post_id, topic_of
+from mailbot.outbox.printing import PrintQueue
 from mailbot.outbox.relays import RelayPace, thread_of
 from mailbot.play import posting
 from mailbot.play.actions import ActionState
@@ -44,34 +47,38 @@ class Sealer:
     def bundles_for(self, recipient: str) -> tuple[list[Bundle], float | None]:
         return bundle(recipient, self.records, self.games.now, self._relays)
 
-    def seal_all(self) -> float | None:
+    def seal_all(self, assistant: Assistant | None = None) -> float | None:
         """Returns when to try again, if any slips were delayed."""
-        records, retries = self.records, []
+        records, retries, recipients = self.records, [], self.records.slips.recipients()
+        is_backlog = max(len(recipients), records.slips.count_of(Kind.RELAY)) >= A_BACKLOG
+        queue = PrintQueue(assistant) if assistant and is_backlog else None
         with self._errands.round():
-            for recipient in records.slips.recipients():
+            for recipient in recipients:
                 self.games.trim()
                 bundles, retry = self.bundles_for(recipient)
                 retries += [retry] if retry else []
-                self._seal_in_order(bundles)
+                self._seal_in_order(bundles, queue)
+        if queue:
+            queue.finish_all()
         if retries:
             records.slips.delay_the_rest()
         return min(retries, default=None)
 
-    def _seal_in_order(self, bundles: list[Bundle]) -> None:
+    def _seal_in_order(self, bundles: list[Bundle], queue: PrintQueue | None) -> None:
         """One person's letters from a chronicle do not overtake one that waits for its errand."""
         waiting = set()
         for each in bundles:
             if (chronicle := next(iter(each.slips.values())).chronicle) not in waiting:
                 try:
-                    self.seal(each)
+                    self.seal(each, queue=queue)
                 except StillOut:
                     waiting.add(chronicle)
 
-    def seal(self, bundle: Bundle, state: LetterState = LetterState.UNSENT) -> None:
-        self._seal(bundle, state)
+    def seal(self, bundle: Bundle, state: LetterState = LetterState.UNSENT, queue: PrintQueue | None = None) -> None:
+        self._seal(bundle, state, queue)
         self.records.slips.discard(bundle.taken)
 
-    def _seal(self, bundle: Bundle, state: LetterState) -> None:
+    def _seal(self, bundle: Bundle, state: LetterState, queue: PrintQueue | None) -> None:
         slips = list(bundle.slips.values())
         if slips[0].kind == Kind.RECEIPT:
             if slips[0].chronicle not in self.games:
@@ -82,40 +89,47 @@ class Sealer:
             self.records.actions.trim()
         slips[-1] = riding.carrying(slips[-1], bundle.riders)
         if wanted := [slip for slip in slips if not slip.letter.routine]:
-            self._seal_within_limit(wanted, bundle.left_out, state)
+            self._seal_within_limit(wanted, bundle.left_out, state, queue)
 
     def tell_owner(self, letter: Letter) -> None:
         self._seal_within_limit(
             [Slip(0, "", None, self.games.config.owner, letter.kind, letter)], 0, LetterState.UNSENT
         )
 
-    def _seal_within_limit(self, slips: list[Slip], left_out: int, state: LetterState) -> None:
+    def _seal_within_limit(
+        self, slips: list[Slip], left_out: int, state: LetterState, queue: PrintQueue | None = None
+    ) -> None:
         """What can be asked for again is cut short. What cannot goes in two letters."""
-        slip, attachments = self._finished(Bundle.merge(slips, left_out), state)
-        whole = slip
-        can_be_cut, budget = slip.kind == Kind.ANSWER or (slip.kind == Kind.RECEIPT and len(slips) > 1), LARGEST // 2
-        if can_be_cut and weight(slip.letter) > budget:
-            slip = replace(whole, letter=shortened(whole.letter, budget))
+        whole, attachments = self._finished(Bundle.merge(slips, left_out), state)
+        can_be_cut = whole.kind == Kind.ANSWER or (whole.kind == Kind.RECEIPT and len(slips) > 1)
         can_be_halved = len(slips) > 1 and not can_be_cut
         # Its words are in it twice, and encoded. Rendering it to find that out would cost as much as both halves.
-        if can_be_halved and weight(slip.letter) > LARGEST // 3:
-            self._seal_in_halves(slips, state)
+        if can_be_halved and weight(whole.letter) > LARGEST // 3:
+            self._seal_in_halves(slips, state, queue)
             return
-        token = self._token(slip)
-        while (
-            (raw := self._render(slip, token)) and size_without_pictures(raw) > LARGEST and can_be_cut and budget > 1000
-        ):
-            budget = min(budget, weight(slip.letter)) * LARGEST // size_without_pictures(raw) * 9 // 10
-            slip = replace(whole, letter=shortened(whole.letter, budget))
-        if raw and size_without_pictures(raw) > LARGEST and can_be_halved:
-            self._seal_in_halves(slips, state)
-        elif raw:
-            self._put(slip, token, with_attachments(raw, attachments), state)
+        is_heavy = can_be_cut and weight(whole.letter) > LARGEST // 2
+        first = replace(whole, letter=shortened(whole.letter, LARGEST // 2)) if is_heavy else whole
+        token = self._token(first)
 
-    def _seal_in_halves(self, slips: list[Slip], state: LetterState) -> None:
+        def finish(raw: bytes | None) -> None:
+            slip, budget, raw = first, LARGEST // 2, raw or self._render(first, token)
+            while raw and size_without_pictures(raw) > LARGEST and can_be_cut and budget > 1000:
+                budget = min(budget, weight(slip.letter)) * LARGEST // size_without_pictures(raw) * 9 // 10
+                raw = self._render(slip := replace(whole, letter=shortened(whole.letter, budget)), token)
+            if raw and size_without_pictures(raw) > LARGEST and can_be_halved:
+                self._seal_in_halves(slips, state)
+            elif raw:
+                self._put(slip, token, with_attachments(raw, attachments), state)
+
+        if queue:  # The assistant has no database to take pictures from.
+            queue.add(None if pictures_in(first.letter) else self._ways_to_render(first, token)[0], finish)
+        else:
+            finish(None)
+
+    def _seal_in_halves(self, slips: list[Slip], state: LetterState, queue: PrintQueue | None = None) -> None:
         half = len(slips) // 2
-        self._seal_within_limit(slips[:half], 0, state)
-        self._seal_within_limit(slips[half:], 0, state)
+        self._seal_within_limit(slips[:half], 0, state, queue)
+        self._seal_within_limit(slips[half:], 0, state, queue)
 
     def _finished(self, slip: Slip, state: LetterState) -> tuple[Slip, list[bytes]]:
         """With what takes an errand, and its attachments. One that is sealed again after a restore has left already."""
@@ -145,29 +159,28 @@ class Sealer:
             topic_of(slip.kind, slip.context)
         )
 
-    def _render(self, slip: Slip, token: str) -> bytes | None:
-        """A letter that cannot be made must not hold up all the others."""
-        settings = self.games.directory.settings.get(slip.chronicle)
-        title, folder = (settings.title, settings.templates) if settings else (slip.chronicle or "mailbot", None)
+    def _ways_to_render(self, slip: Slip, token: str) -> list[partial[bytes]]:
+        """With the chronicle's own templates, if it has any, and then with the built-in ones."""
+        settings, title = self.games.directory.settings.get(slip.chronicle), self._title(slip)
         key = "" if slip.kind in PUBLIC else token
         own_list = settings.list if settings and settings.relay else ""
         head = Letterhead(title, self.games.config.address, key, tagged(title, slip.letter, key), own_list)
         thread = thread_of(slip, self.records) if slip.kind == Kind.RELAY else Thread(slip.thread, [slip.thread])
-        for templates in dict.fromkeys([folder, None]):
+        render = partial(seal, slip.letter, head, slip.recipient, token, self.games.now, thread=thread)
+        return [partial(render, folder=each) for each in dict.fromkeys([settings and settings.templates, None])]
+
+    def _render(self, slip: Slip, token: str) -> bytes | None:
+        """A letter that cannot be made must not hold up all the others."""
+        for render in self._ways_to_render(slip, token):
             try:
-                return seal(
-                    slip.letter,
-                    head,
-                    slip.recipient,
-                    token,
-                    self.games.now,
-                    templates,
-                    thread,
-                    load_picture=self.records.pictures.load,
-                )
+                return render(load_picture=self.records.pictures.load)
             except Exception as error:
-                self._report(slip.kind, title, bool(templates), error)
+                self._report(slip.kind, self._title(slip), bool(render.keywords["folder"]), error)
         return None
+
+    def _title(self, slip: Slip) -> str:
+        settings = self.games.directory.settings.get(slip.chronicle)
+        return settings.title if settings else slip.chronicle or "mailbot"
 
     def _put(self, slip: Slip, token: str, raw: bytes, state: LetterState) -> None:
         if slip.person and slip.kind not in PUBLIC:

@@ -6,7 +6,7 @@ from mailbot.reading.flowing import flow
 from mailbot.reading.keys import KEY, MARKER
 from mailbot.reading.limits import LARGEST_MAIL, Refused
 from mailbot.reading.lists import is_list_made
-from mailbot.reading.mail import MESSAGE_ID, Mail, read_mail
+from mailbot.reading.mail import MESSAGE_ID, Mail, read_for_another, read_mail
 from mailbot.reading.subject import Subject, read_subject
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "closing_block",
     "flow",
     "is_list_made",
+    "read_for_another",
     "read_mail",
     "read_subject",
 ]

@@ -20,6 +20,20 @@ _LONGEST_THREAD = 20_000
 _FOOT = re.compile(r"its[\s>]+key[\s>]+speaks[\s>]+for[\s>]+you")
 
 
+class _Source:
+    """What the rest of a `Mail` is worked out from. It stays behind when a mail passes to another process."""
+
+    def __init__(self, raw: bytes = b"") -> None:
+        self.raw = raw
+
+    def __reduce__(self) -> tuple[type["_Source"], tuple[()]]:
+        return _Source, ()
+
+    @cached_property
+    def parts(self) -> tuple[Message, Body, words.Post]:
+        return read_mail(self.raw)._source.parts
+
+
 @dataclass(frozen=True)
 class Mail:
     subject: Subject
@@ -47,10 +61,28 @@ class Mail:
     # The key that decides whose mail this is, and every key found anywhere in it.
     key: str | None = field(repr=False)
     keys: tuple[str, ...] = field(repr=False)
-    # What the rest is worked out from, if it is asked for.
-    _message: Message = field(repr=False, compare=False)
-    _body: Body = field(repr=False, compare=False)
-    _post: words.Post = field(repr=False, compare=False)
+    # Whether the line breaks in `top` may be an app's, for `flow` to undo.
+    hard_wrapped: bool
+    # Whether some bytes of the body mean nothing in its declared charset.
+    undecodable: bool
+    _source: _Source = field(repr=False, compare=False)
+
+    def joined_to(self, raw: bytes) -> "Mail":
+        """One that has come from `read_for_another` needs its bytes again."""
+        self._source.raw = raw
+        return self
+
+    @property
+    def _message(self) -> Message:
+        return self._source.parts[0]
+
+    @property
+    def _body(self) -> Body:
+        return self._source.parts[1]
+
+    @property
+    def _post(self) -> words.Post:
+        return self._source.parts[2]
 
     @property
     def whole(self) -> str:
@@ -123,16 +155,6 @@ class Mail:
     def below_marker(self) -> list[str]:
         return words.below_marker(self._body)
 
-    @property
-    def hard_wrapped(self) -> bool:
-        """Whether the line breaks in `top` may be an app's, for `flow` to undo."""
-        return self._body.hard_wrapped
-
-    @property
-    def undecodable(self) -> bool:
-        """Whether some bytes of the body mean nothing in its declared charset."""
-        return self._body.undecodable
-
     @cached_property
     def reaction(self) -> bool:
         return gestures.is_reaction(self._message, self._body, self.text)
@@ -168,6 +190,13 @@ def read_mail(raw: bytes) -> Mail:
         raise Refused(refusal.reason, *_salvage(raw)) from None
 
 
+def read_for_another(raw: bytes) -> Mail:
+    """For another process, with all worked out that is asked of an ordinary post."""
+    mail = read_mail(raw)
+    _ = mail.reaction, mail.guessed, mail.left_out, mail.attachments
+    return mail
+
+
 def _read(message: Message) -> Mail:
     post, subject, author, doubt, posted_to, via_list, automatic, own = _read_envelope(message)
     limits.SUBJECT.check(len(subject.line))
@@ -189,6 +218,8 @@ def _read(message: Message) -> Mail:
     places = (subject.line, headers.first("in-reply-to"), body.text if shown else "", body.twin)
     key = next(filter(None, map(first_key, places)), None)
     keys = [*filter(None, [key]), *shown, *unseen, *message.keys()]
+    source = _Source()
+    source.parts = post, body, written
     return Mail(
         subject=recalled or subject,
         author=author,
@@ -208,9 +239,9 @@ def _read(message: Message) -> Mail:
         text=text,
         key=key,
         keys=tuple(dict.fromkeys(keys)),
-        _message=post,
-        _body=body,
-        _post=written,
+        hard_wrapped=body.hard_wrapped,
+        undecodable=body.undecodable,
+        _source=source,
     )
 
 

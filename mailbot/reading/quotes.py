@@ -46,9 +46,14 @@ def own_lines(body: str, threaded: bool) -> list[str]:
 
 def unattributed_quotes(body: str, lines: list[str]) -> dict[int, str]:
     """What each `>` among the `own_lines` stands for, unless any of it may be a quoted mail."""
-    places, quotes = [at for at, line in enumerate(lines) if line == QUOTE], _QUOTED_LINES.finditer("\n" + body)
-    texts = [quote[0].strip("\n") for quote in quotes]
-    return dict(zip(places, texts, strict=True)) if len(places) == len(texts) and find_marker(body) is None else {}
+    places, body = [at for at, line in enumerate(lines) if line == QUOTE], "\n" + body
+    if len(places) != len(quotes := list(_QUOTED_LINES.finditer(body))):
+        return {}
+    # An attribution is no longer among the lines.
+    own = {"", *map(str.strip, lines)}
+    above = (body[max(0, each.start() - 2000) : each.start()].rstrip().rpartition("\n")[2].strip() for each in quotes)
+    found = {at: each[0].strip("\n") for at, each, line in zip(places, quotes, above, strict=True) if line in own}
+    return found if found and find_marker(body) is None else {}
 
 
 def lines_below(body: str, top: list[str]) -> list[str]:

@@ -22,7 +22,7 @@ class Bot:
         self.health = Health(config, database, clock)
         with self.health.watching(Work.CONFIGURING):
             self.intake = Intake(database, self._apply(config), clock, KeyFinder(config.resolver))
-        self._writer = Writer(database, clock, self.intake.games)
+        self._writer = Writer(self.intake)
         self.games = self.intake.games
 
     @property

@@ -2,8 +2,9 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from itertools import chain
 
@@ -55,10 +56,11 @@ def _read_mailbox(bot: Bot, progress: Progress, stopping: Callable[[], bool]) ->
         with Mailbox(settings) as mailbox, ThreadPoolExecutor(1) as porter:
             fetcher = Fetcher(bot, settings, mailbox)
             batches = chain(fetcher.inbox(), fetcher.junk())
-            # Each batch is fetched while the one before it is handled.
-            coming = porter.submit(next, batches, None)
-            while (left := coming.result()) is not None:
-                coming = porter.submit(next, batches, None)
+            # While one batch is handled, the next is read and the one after it is fetched.
+            coming = deque(porter.submit(next, batches, None) for _ in range(2))
+            while (left := coming.popleft().result()) is not None:
+                wait(coming)
+                coming.append(porter.submit(next, batches, None))
                 if handled := bot.intake.handle_batch():
                     progress(handled, bot.waiting() + left)
                 if stopping():

@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from functools import partial
 
 from mailbot.games import MOST_AT_HAND, Games
 from mailbot.intake.faults import describe_fault, fault_in
-from mailbot.intake.inbox import MOST_DEATHS
+from mailbot.intake.inbox import MOST_DEATHS, Intake
 from mailbot.intake.returns import ECHO_WAIT, report_missing_echoes
 from mailbot.letters.wording import word
 from mailbot.outbox.errands import Errands
@@ -16,7 +16,6 @@ from mailbot.outbox.sealing import Sealer
 from mailbot.play.alarm import Horizon
 from mailbot.play.phrases import say
 from mailbot.service.attempts import Attempts
-from mailbot.store.database import Database
 from mailbot.store.repository import chunks
 
 log = logging.getLogger(__name__)
@@ -30,11 +29,10 @@ _KEEPS_DYING = f"The bot stopped {MOST_DEATHS} times while it did."
 
 
 class Writer:
-    def __init__(
-        self, database: Database, clock: Callable[[], float], games: Callable[[], AbstractContextManager[Games]]
-    ) -> None:
-        self.database, self.clock, self.games = database, clock, games
-        self._attempts = Attempts(database)
+    def __init__(self, intake: Intake) -> None:
+        self.database, self.clock, self.games = intake.database, intake.clock, intake.games
+        self._assistant = intake.assistant
+        self._attempts = Attempts(self.database)
         # Faults that the owner has been told of, in templates or in chronicles.
         self._reported: set[str] = set()
         # How many slips wait for an errand or for the limit on answers, and until when.
@@ -77,10 +75,11 @@ class Writer:
                 self._attend(ids, horizon)
             with self.games() as games:
                 report_missing_echoes(games, horizon.read)
-                retry = Sealer(games, self._reported, self.errands).seal_all()
+                retry = Sealer(games, self._reported, self.errands).seal_all(self._assistant)
                 if not self.errands.are_out:
                     games.records.installation.finish(games.now)
                 delayed, wake = games.records.slips.count(), games.records.chronicles.next_wake()
+        self._assistant.dismiss()
         self.delayed, self._retry, self._attempt_goes_on = delayed, retry, self.errands.are_out
         return wake, retry
 

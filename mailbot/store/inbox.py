@@ -64,18 +64,18 @@ class Inbox(Repository[Arrival]):
         lately = inbox.c.id > arrival.id - CHUNK, inbox.c.arrived > arrival.arrived
         return self._count(inbox.c.author == author, *lately) > 0
 
-    def waiting(self) -> list[Arrival]:
+    def waiting(self, after: int = 0) -> list[Arrival]:
         """The oldest mail that is not yet handled, as much as is handled at once."""
-        return self._batch(_WAITING)
+        return self._batch(_WAITING, after=after)
 
     def older_than(self, moment: float, after: int) -> list[Arrival]:
         """The next batch of the mail that came before then."""
         older = self._where().where(inbox.c.id > after, inbox.c.arrived < moment, inbox.c.id == inbox_bytes.c.id)
         return self._batch(older.order_by(inbox.c.id).limit(CHUNK))
 
-    def _batch(self, query: Select) -> list[Arrival]:
+    def _batch(self, query: Select, **values: object) -> list[Arrival]:
         batch, weight = list[Arrival](), 0
-        for arrival in self._find(query):
+        for arrival in self._find(query, **values):
             weight += arrival.size
             if batch and weight > BATCH_BYTES:
                 break
@@ -122,7 +122,8 @@ class Inbox(Repository[Arrival]):
         )
 
 
-_WAITING = sa.select(inbox).filter_by(state=MailState.NEW.value).order_by(inbox.c.id).limit(CHUNK)
+_NEW = sa.select(inbox).filter_by(state=MailState.NEW.value)
+_WAITING = _NEW.where(inbox.c.id > sa.bindparam("after")).order_by(inbox.c.id).limit(CHUNK)
 _CONTENTS = sa.select(inbox_bytes).where(inbox_bytes.c.id.in_(sa.bindparam("ids")))
 _COPIES = sa.select(inbox).where(inbox.c.fingerprint.in_(sa.bindparam("fingerprints")))
 _STORED = sa.select(inbox.c.id, inbox.c.digest, inbox.c.junk).where(inbox.c.digest.in_(sa.bindparam("digests")))

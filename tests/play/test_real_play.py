@@ -363,3 +363,11 @@ def test_any_closing_with_the_writers_own_name_is_a_sign_off(open_club, last, ke
     club = open_club(character=[{"name": "Ames", "player": "dot@example.org"}])
     club.post("Ames", f"She wades in.\n{last}", sender="dot@example.org")
     assert club.actions == [("Ames", f"She wades in.{kept}")]
+
+
+@pytest.mark.parametrize(
+    ("above", "shown"), [("On 14 March 2015, <pim@example.org> wrote:", False), ("It reads:", True)]
+)
+def test_only_a_quote_with_no_attribution_may_be_story(club, above, shown):
+    (receipt,) = club.post("Oda", f"She opens it.\n\n{above}\n> Come at once.")
+    assert ("Come at once." in receipt) == shown

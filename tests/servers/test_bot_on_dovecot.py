@@ -142,7 +142,7 @@ def test_a_restart_during_a_fetch_loses_and_repeats_nothing(site, dovecot, monke
         site.post("Oda", f"Step {turn}.", turn)
     with site.opened() as bot, pytest.raises(ServerTrouble):
         run_once(bot, progress=lambda handled, left: dovecot.stop())
-    assert len(site.actions) in (4, 8)  # The second batch is fetched while the first is handled.
+    assert len(site.actions) in (8, 12)  # The third batch is fetched while the first two are handled.
     dovecot.start()
     site.run()
     assert [text for _, text in site.actions] == [f"Step {turn}." for turn in range(14)]
