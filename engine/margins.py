@@ -1,7 +1,9 @@
 """The words on a sheet: specialities, headings and notes. A sheet holds only numbers, so the words are in the names."""
 
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
+from engine.lines import wrapped
 from engine.names import fold
 from engine.sheets import Change, Effect, Sheet
 
@@ -45,3 +47,11 @@ def write_ratings(sheet: Sheet, ratings: Mapping[str, int]) -> str:
 
 def _topic(note: str) -> str:
     return fold(note.partition(":")[0])
+
+
+def in_one_line(notes: Iterable[str]) -> str:
+    """A sentence that a mail app has wrapped is whole again."""
+    text = ""
+    for above, note in pairwise(["", *notes]):
+        text += (" " if wrapped(above, note) and note[0].islower() else "; " if above else "") + note
+    return text.removeprefix("Notes: ")

@@ -45,7 +45,7 @@ class Ruling:
     @property
     def bonus_in_words(self) -> str:
         """The bonus as a term of a sum. Its reason is left out, since players read their own sums."""
-        return f" {'+' if self.bonus > 0 else '-'} {abs(self.bonus)} ruled" if self.bonus else ""
+        return f" {'+' if self.bonus > 0 else '-'} {abs(self.bonus)} by ruling" if self.bonus else ""
 
     @property
     def remarks(self) -> tuple[str, ...]:

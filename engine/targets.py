@@ -15,6 +15,8 @@ _BEFORE_NAME = re.compile(r"^(?:(?:against|vs\.?|on|at) )?(?:the |@)?", re.IGNOR
 _WITH = re.compile(r" with ", re.IGNORECASE)
 _MOST_GUESSES = 8
 
+_IF_THEY_COME = "If they turn up before this turn is over, the order counts after all."
+
 
 class Roster(tuple[Figure, ...]):
     """A cast whose names are indexed once, for all who aim at it."""
@@ -67,7 +69,11 @@ class Others:
             return Mistake(f'"{typed}" could be {listed(found, "or")}.')
         cause = f'There is nobody else here called "{typed}".'
         meant = nearest(typed, self._known) or next((x for x in self._known if typed and fold(typed) in fold(x)), None)
-        return Misspelt(cause, typed, self._known[meant]) if meant else Incomplete(cause, typed, "NAME")
+        return (
+            Misspelt(cause, typed, self._known[meant])
+            if meant
+            else Incomplete(f"{cause} {_IF_THEY_COME}", typed, "NAME")
+        )
 
     def _with_words(self, typed: str) -> list[str]:
         return sorted({self._known[name] for name in with_words(_BEFORE_NAME.sub("", typed), self._known)})

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from engine.cells import read_aside
 from engine.house import HIGHEST, check_range
-from engine.margins import GROUPS, NOTES, SPECIALITIES, erase_labels, write_label, write_notes
+from engine.margins import GROUPS, NOTES, SPECIALITIES, erase_labels, in_one_line, write_label, write_notes
 from engine.mistakes import Mistake
 from engine.names import check_name, find
 from engine.pools import POOLS, drop_pool, find_pool, pools_of, write_pool
@@ -185,7 +185,7 @@ class Upkeep(ABC):
         shown = self.headings(sheet)
         rest = [(name, f"{now} of {most}") for name, (now, most) in pools_of(sheet).items()]
         rest += [(name, f"{rating}") for name, rating in sheet[TRAITS].items() if is_experience(name)]
-        for heading, text in [*rest, ("Notes", "; ".join(sheet[NOTES]))]:
+        for heading, text in [*rest, ("Notes", in_one_line(sheet[NOTES]))]:
             if text:
                 shown[heading] = f"{shown[heading]}; {text}" if heading in shown else text
         return shown

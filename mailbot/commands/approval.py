@@ -6,6 +6,7 @@ from mailbot.commands.vetting import vet_story
 from mailbot.letters import drafts
 from mailbot.play import drafting, publishing, visibility
 from mailbot.play.actions import Proof
+from mailbot.play.cast import among
 from mailbot.play.events import Announced
 from mailbot.play.phrases import Phrase, Refusal, say
 from mailbot.play.proposal import Proposal
@@ -67,7 +68,8 @@ def _objection(call: Call, turn: Turn, today: Proposal, anyway: bool) -> Phrase 
     if seen and not turn.retcon and (names := drafting.newly_attacked(call.chronicle, turn, call.entered)):
         return say("defender_has_not_answered", names=names)
     shown = seen if turn.id not in call.reopened else None
-    doubts = {doubt.words for doubt in today.doubts} - {doubt.words for doubt in (shown.doubts if shown else ())}
+    doubts = {each.words for each in today.doubts if not (each.is_name and among(each.words, call.to_be_shown))}
+    doubts -= {doubt.words for doubt in (shown.doubts if shown else ())}
     if doubts or today.narration.left_out not in ("", shown and shown.narration.left_out):
         return say("story_is_in_doubt")
     return say("story_is_carried_over") if call.origin.must_preview else None
@@ -84,7 +86,8 @@ def narrate(call: Call, text: str, line: Line) -> Said:
         story = vet_story(call, text, line)
         call.chronicle.emit(*turn.narrate(Narration(story.text, story.left_out, Proof.KEY)))
         turn.note_quotes(doubt.words for doubt in story.quoted)
-        yield say("story_kept", text=story.text)
+        scene = f" in {call.chronicle.scene_at(turn).name}" if len(call.chronicle.scenes) > 1 else ""
+        yield say("story_kept", text=story.text, stamp=turn.start, scene=scene)
         if story.left_out:
             yield say("part_left_out", text=story.left_out)
 

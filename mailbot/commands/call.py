@@ -70,6 +70,8 @@ class Call:
     unexcused: str = ""
     # The lines that would run after its approval, whether its own or ones that waited for it.
     taken_up: set[str] = field(default_factory=set)
+    # Those whom a line below its approval shows, and whom its story may therefore name.
+    to_be_shown: list[Character] = field(default_factory=list)
     # The actions that this mail has put in, and those that its answer describes.
     entered: set[int] = field(default_factory=set)
     described: list[int] = field(default_factory=list)

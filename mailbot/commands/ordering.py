@@ -28,12 +28,14 @@ def in_running_order(
 
 
 def _story_at_home(steps: list[Step], is_home: Callable[[str], bool]) -> list[Step]:
-    """A story has to stand last. After an `in` that comes back to the approved turn's scene, it is that turn's."""
+    """A story has to stand last. It is the approved turn's after an `in` for its scene, or for a new one."""
     turns = [step for step in steps if step.calls(past.retcon, pacing.turn_to)]
     approved = next((at for at, step in enumerate(steps) if step.approves), None)
     if approved is None or not turns or any(step.approves for step in steps[steps.index(turns[0]) :]):
         return steps
-    if not (turns[-1].calls(pacing.turn_to) and is_home(str(turns[-1].arguments["place"]))):
+    place = str(turns[-1].arguments["place"]) if turns[-1].calls(pacing.turn_to) else ""
+    begun = (fold(step.line.text.partition(":")[0]) for step in steps if step.calls(pacing.scene, pacing.split))
+    if not place or not (is_home(place) or any(fold(place).removeprefix("the") in title for title in begun)):
         return steps
     stories = [step for step in steps[approved:] if step.calls(approval.narrate)]
     return [*steps[:approved], *stories, *(step for step in steps[approved:] if step not in stories)]

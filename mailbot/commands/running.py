@@ -12,6 +12,7 @@ from engine import Mistake
 from engine.names import fold, words_of
 from mailbot.commands import approval, keeping, secrets
 from mailbot.commands.call import Call, split_name
+from mailbot.commands.casting import hide, show
 from mailbot.commands.command import Trait
 from mailbot.commands.courtesy import sign_off_in
 from mailbot.commands.likeness import command_in_story
@@ -21,7 +22,7 @@ from mailbot.games import Game
 from mailbot.letters.answers import Answer, Fate, Result
 from mailbot.letters.wording import word
 from mailbot.play import casting, drafting
-from mailbot.play.cast import meant
+from mailbot.play.cast import Character, meant
 from mailbot.play.events import Announcement, Dropped, TurnPublished
 from mailbot.play.phrases import Phrase, say
 from mailbot.play.resolving import propose
@@ -123,6 +124,7 @@ class Run:
             if step.approves:
                 self.call.named_scene = 0
                 self._take_up_waiting(queue)
+                self.call.to_be_shown = _shown_by(queue, self.call.cast)
             try:
                 self._report(step, Fate.DONE, *self._do(step, watched=any(each.approves for each in queue)))
             except Mistake as mistake:
@@ -207,3 +209,10 @@ def _added_later(step: Step, later: Iterable[Step]) -> list[Phrase]:
     newcomers = (str(each.arguments.get("newcomer", "")) for each in later if each.number < step.number)
     added = actor and any(actor <= set(words_of(name)) for name in newcomers)
     return [say("added_too_late")] if added else []
+
+
+def _shown_by(steps: Iterable[Step], cast: list[Character]) -> list[Character]:
+    if any(step.calls(hide) for step in steps):
+        return []
+    names = (name for step in steps if step.calls(show) for name in str(step.arguments.get("name")).split(","))
+    return [each for name in names if (each := meant(name.strip(), cast))]

@@ -181,6 +181,8 @@ class _Reader:
         broken = wrapped(before, line)
         if last.command is None or last.has(Trait.SHEET):
             return False
+        if not last.has(Trait.TEXT) and " " in line and likeness("", line, self.cast) is Likeness.CERTAIN:
+            return False  # `turn free` is no more of a list of names.
         if mid_sentence(before, line) and self._may_be_either(last, before, line):
             self._add(_Typed(line, query=Query.COMMAND_OR_TEXT), before)
             return True

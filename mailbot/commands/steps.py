@@ -42,6 +42,7 @@ _POLITE = re.compile(
     r"(?i)(?:(?:ok|okay|yes|please|(?:that|it) was me)[,.!]? )*"
     r"(approved?|confirm(?:ed)?|quiet|loud|watch|status|recap|book|draft)(?:,? (?:thanks|thank you|please|pl[sz]))?"
 )
+_HELLO = re.compile(r"(?i)^(?:hi|hello|hey|sure|yes|ok|thanks)\b[^:]{0,40}?[!,.] (?=join )")
 _QUERIES = {
     Query.END_OF_SENTENCE: "end_of_sentence",
     Query.COMMAND_OR_TEXT: "command_or_text",
@@ -117,6 +118,7 @@ def fitting(typed: str) -> list[tuple[Command, re.Match[str]]]:
     """The commands whose form an undecorated line has. Quotation marks, courtesy and a closing stop are forgiven."""
     bare = typed.strip("\"'").rstrip(".!,;").lstrip("- ")
     bare = polite[1] if (polite := _POLITE.fullmatch(bare[:200])) else bare
+    bare = _HELLO.sub("", bare)
     candidates = _BY_START.get(bare[:2].lower(), [])
     return [(command, found) for command in candidates if (found := command.pattern.fullmatch(bare))]
 

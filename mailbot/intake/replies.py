@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from engine.names import words_of
 from mailbot.commands import keeping
@@ -82,7 +83,14 @@ def hold_words(game: Game, person: Person, mail: Mail, words: str, claim: Claim,
     """A post in a reply to one of the bot's letters. Nothing says yet who may read it."""
     character = _character(game.chronicle.cast, person, claim)
     text = contents.action_in(game, person, replace(mail, text=words[: closing_block(words)].rstrip()))
-    return text, holding.hold(game, person, PostKind.ACTION, number, text, character, secret=True)
+    return text, holding.hold(game, person, PostKind.ACTION, number, text, character, _attacked_at(game, mail), True)
+
+
+def _attacked_at(game: Game, mail: Mail) -> datetime | None:
+    """The start of the turn that is over, if the mail answers the news of an attack in it."""
+    keys = game.records.keys.find([mail.key or ""])
+    turn = keys[0].context.turn if keys and keys[0].kind in (Kind.NOTICE, Kind.RESULT) else None
+    return turn.start if turn and not game.chronicle.turn(turn.id or 0) else None
 
 
 def offer_secret(game: Game, person: Person, mail: Mail, words: str, claim: Claim, number: int) -> None:

@@ -107,8 +107,11 @@ def announcement(chronicle: Chronicle, mail: Addressing, news: Sequence[events.A
     text, clock = "\n\n".join(text for _, text in told), scene.clock
     page = pages.illustrated(Page(PageKind.ANNOUNCEMENT, write_stamp(clock), spell_stamp(clock), scene.title, text))
     invitation, buttons = subjects.invitation(chronicle, mail, scene, clock)
+    aspects = {scene.name: invitation.surroundings}
     for other in {each.id: each for each in live if each is not scene}.values():
         more, more_buttons = subjects.invitation(chronicle, mail, other, other.clock)
+        aspects[other.name] = more.surroundings
+        invitation = replace(invitation, surroundings="; ".join(f"{x} in {name}" for name, x in aspects.items() if x))
         invitation, buttons = replace(invitation, subjects=invitation.subjects + more.subjects), buttons + more_buttons
     if scene.due and scene.since != chronicle.now:  # After a pause, the deadline does not begin anew.
         invitation = replace(invitation, deadline=f"Deadline: {spell_time(scene.due)}.")

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from mailbot.letters import bulletins, drafts, notices, receipts, welcomes
-from mailbot.letters.slips import NO_CONTEXT, Context, ItemKind, Slip, about, context_of
+from mailbot.letters.slips import NO_CONTEXT, Context, ItemKind, Slip, TurnRef, about, context_of
 from mailbot.letters.subjects import Addressing
 from mailbot.letters.views import Card, Kind, Letter
 from mailbot.play import events, posting
@@ -112,6 +112,9 @@ class Dispatch:
             case _:
                 topic = f"nudge {event.scene} {event.start}" if isinstance(event, events.DraftWaiting) else ""
                 context = Context(scene=getattr(event, "scene", 0) * (len(chronicle.scenes) > 1))
+                if isinstance(event, events.Challenged):  # An answer to it is for that turn, however late it comes.
+                    turn = chronicle.scene_of(event.defender).turn
+                    context = Context(TurnRef(turn.start, turn.id), scene=turn.scene)
                 for each in readers:
                     yield slip_for(
                         chronicle.id, each, _LETTERS[type(event)](chronicle, mail, event, each), context, topic

@@ -127,4 +127,5 @@ def sheet_changes(rules: RuleSet, before: Sheet, after: Sheet) -> list[str]:
         return []
     was, now = rules.describe(before), rules.describe(after)
     changed = [heading for heading in was | now if was.get(heading) != now.get(heading)]
-    return [f"{heading} {was.get(heading, 'none')} → {now.get(heading, 'none')}" for heading in changed]
+    blank = {heading: "0" if (was | now)[heading].isdigit() else "none" for heading in changed}
+    return [f"{each} {was.get(each, blank[each])} → {now.get(each, blank[each])}" for each in changed]

@@ -22,9 +22,10 @@ def please_confirm(why: Phrase, *cards: Card) -> Letter:
 
 
 def confirm_action(chronicle: Chronicle, action: Action, why: Phrase) -> Letter:
-    card = replace(
-        receipts.reading(chronicle, action), story=chronicle.rules.grammar.split(action.text).prose, copies=()
-    )
+    entered = replace(action, id=chronicle.archive.actions.last_id() + 1)
+    beside = receipts.with_its_fellows(chronicle, action, chronicle.cast.people[action.author])[1:]
+    story = chronicle.rules.grammar.split(action.text).prose
+    card = replace(receipts.reading(chronicle, entered, beside), story=story, copies=())
     return please_confirm(why, card)
 
 

@@ -128,16 +128,22 @@ def describe(chronicle: Chronicle, action: Action, reader: Person, known: slots.
     if earlier and (words := visibility.words_for(chronicle, reader, earlier)):
         same = action.text.startswith(words.partition("\n")[0])
         text.append("It replaces your earlier version." if same else f'It replaces: "{opening(words)}"')
-    turn = chronicle.actions_in(scene, start, by=character.id)
-    beside = [each for each in turn if not same_slot(each, action, not scene.length)]
-    shown, *other = (
-        replace(each, text=visibility.words_for(chronicle, reader, each))
-        for each in (action, *(beside[-1:] if scene.length else beside))
-    )
+    shown, *other = with_its_fellows(chronicle, action, reader)
     if action.text.strip() and not shown.text:
         return Card(heading(character.name, action), (*text, "The storyteller has entered this."))
     card = reading(chronicle, shown, other)
     return replace(card, text=(*text, *card.text), warnings=(*warnings, *card.warnings))
+
+
+def with_its_fellows(chronicle: Chronicle, action: Action, reader: Person) -> list[Action]:
+    """An action, and then the others of its character's in that turn, each as far as the reader may see it."""
+    scene = chronicle.scene_of(chronicle.cast[action.character])
+    turn = chronicle.actions_in(scene, scene.slot_of(action.stamp), by=action.character)
+    beside = [each for each in turn if not same_slot(each, action, not scene.length)]
+    return [
+        replace(each, text=visibility.words_for(chronicle, reader, each))
+        for each in (action, *(beside[-1:] if scene.length else beside))
+    ]
 
 
 def reading(

@@ -25,7 +25,7 @@ def carrier_of(caused: Sequence[Slip]) -> Slip | None:
 
 def can_ride(slip: Slip, carrier: Slip) -> bool:
     if carrier.kind in (Kind.NOTICE, Kind.RESULT):
-        plain = not (slip.context.is_about_anything or carrier.context.is_about_anything)
+        plain = not (slip.context.items or carrier.context.items)
         return plain and slip.kind in (Kind.NOTICE, carrier.kind)
     return slip.kind in _RIDERS and not (slip.letter.book or is_promised(slip.letter))
 
@@ -52,5 +52,7 @@ def carrying(slip: Slip, riders: Sequence[Slip]) -> Slip:
     items = slip.context.items + tuple(item for each in riders for item in each.context.items)
     items = tuple(dict.fromkeys(items)) if slip.context.is_about_anything else ()
     context = replace(slip.context, items=items, revealing=True)
+    if slip.kind in (Kind.NOTICE, Kind.RESULT):
+        context = next((replace(x.context, revealing=True) for x in (slip, *riders) if x.context.turn), context)
     thread = next((each.thread for each in (slip, *riders) if each.thread), "")
     return replace(slip, letter=letter, context=context, thread=thread)

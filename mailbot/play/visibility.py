@@ -179,8 +179,8 @@ def secret_words(chronicle: Chronicle, turn: Sequence[Action] = (), but: int = 0
         revealed = any(action.id in each.rulings.revealed for each in chronicle.turns())
         if action.id != but and (chronicle.cast[action.character].hidden or (action.secret and not revealed)):
             yield from _free_words(chronicle.rules, action.text)
-    for character in (each for each in chronicle.cast.characters.values() if each.player):
-        yield from filter(MARKED_SECRET.match, chronicle.sheets[character.id][NOTES])
+    for sheet in chronicle.sheets.values():
+        yield from filter(MARKED_SECRET.match, sheet[NOTES])
     private = chronicle.archive.pages.latest(
         chronicle.id, _RECENT_PAGES, (PageKind.TOLD, PageKind.ASKED, PageKind.NOTE)
     )

@@ -18,7 +18,7 @@ _FORMS = (
     lazy(rf"^ {_CLOSING} ,? \Z", re.VERBOSE | re.MULTILINE),
 )
 # These count only with the writer's own name: `-ben`, `God bless, Dot`.
-_BARE = lazy(rf"^ (?:[-~–—]{{1,2}}\ ? | [\w\ ]{{1,20}},\ )? {_NAME} \Z", re.VERBOSE | re.MULTILINE)
+_BARE = lazy(rf"^ (?:[-~–—]{{1,2}}\ ? | [\w\ ]{{1,20}},\ | {_CLOSING}\ )? {_NAME} \Z", re.VERBOSE | re.MULTILINE)
 _A_LETTER = lazy(r"(?im)^\W{0,3}(?:my )?dear(?:est)? |\b(?:reads?|writes?|wrote|says|note|letter|card):\s", 0)
 _LONGEST = 120
 

@@ -358,7 +358,9 @@ def test_a_rush_may_shorten_the_name_of_its_task(club):
     assert "Tasks: clear the intake grille, until 03/14/15-10:00:00\n" in club.say(ODA, "sheet").text
 
 
-@pytest.mark.parametrize(("last", "kept"), [("God bless, Dot", ""), ("Come in, Ames", "\nCome in, Ames")])
+@pytest.mark.parametrize(
+    ("last", "kept"), [("God bless, Dot", ""), ("cheers dot", ""), ("Come in, Ames", "\nCome in, Ames")]
+)
 def test_any_closing_with_the_writers_own_name_is_a_sign_off(open_club, last, kept):
     club = open_club(character=[{"name": "Ames", "player": "dot@example.org"}])
     club.post("Ames", f"She wades in.\n{last}", sender="dot@example.org")
@@ -371,3 +373,56 @@ def test_any_closing_with_the_writers_own_name_is_a_sign_off(open_club, last, ke
 def test_only_a_quote_with_no_attribution_may_be_story(club, above, shown):
     (receipt,) = club.post("Oda", f"She opens it.\n\n{above}\n> Come at once.")
     assert ("Come at once." in receipt) == shown
+
+
+def test_a_story_below_scenes_that_the_mail_begins_is_the_approved_turns(elements):
+    lines = "scene The Customs House\nsplit The Belfry: Pim\nscene aspect Dark 2\nin Customs\nscene aspect Barrels 1"
+    elements.play(oda="She goes.", ruling=f"approve\n{lines}\nnarration:\nThey part at the pump.")
+    assert "They part at the pump." in elements.resolutions[0]
+    assert "Dark 2 in The Belfry; Barrels 1 in The Customs House" in elements.last(LIST)
+
+
+@pytest.mark.parametrize("with_result", [False, True])
+def test_a_late_answer_to_an_attack_is_not_played_in_the_next_turn(elements, with_result):
+    elements.say(TELLER, "add Heron: Fire 3")
+    attack = "as Heron: Attack: Oda with Fire"
+    if with_result:
+        elements.play(oda="Action: Water + Quick", ruling=f"dc Oda 3\napprove anyway\nnext {stamp(1)}\n{attack}")
+    else:
+        elements.say(TELLER, attack)
+    news = elements.last(ODA)
+    elements.say(TELLER, "draft")
+    elements.rule("approve")
+    elements.reply(news, "confirm public\nShe ducks.\nDefend: Air")
+    assert (elements.actions, "the storyteller has it as a request" in elements.last(ODA)) == ([], True)
+
+
+def test_a_command_of_two_words_below_a_long_list_of_names_is_run(club):
+    club.say(TELLER, "scene Dawn in the Belfry of the Drowned Saints at 04/10/21-05:00: Oda, Pim\nturn free")
+    assert "Turns are free now" in club.last(LIST)
+
+
+def test_a_guest_may_greet_on_the_line_that_joins(club):
+    club.say(TELLER, "invite noor@example.net")
+    club.reply(club.last("noor@example.net"), f"Hi all! Join Anwen:\nWits 3\nNotes: {'word ' * 12}and\nso on")
+    answer = club.last("noor@example.net")
+    assert ("let you play Anwen" in answer, f"\nNotes: {'word ' * 12}and so on" in answer.text) == (True, True)
+
+
+def test_an_npcs_secret_row_is_previewed_like_a_players(club):
+    club.say(TELLER, "add Pip:\nWits 2\nSecret: paid by the Underwriters to steal the logbook")
+    club.play(ruling="approve\nnarration:\nShe was paid by the Underwriters to steal the logbook.")
+    assert (club.resolutions, "»paid by the Underwriters" in club.draft) == ([], True)
+
+
+def test_a_request_to_confirm_divides_the_pool_as_the_turn_will(club):
+    club.post("Oda", "Defend: Dexterity")
+    (asked,) = club.write(ODA, CLIMB, f"[Rust] Oda - {stamp()}")
+    assert "Dexterity 4 + Athletics 2, halved = 3" in asked
+
+
+@pytest.mark.parametrize(("lines", "posted"), [("show Crane", 1), ("show Crane\nhide Crane", 0), ("show Eel", 0)])
+def test_a_story_may_name_someone_whom_its_mail_shows(club, lines, posted):
+    club.say(TELLER, "add hidden Crane: Wits 2\nadd hidden Eel: Wits 2")
+    club.play(ruling=f"approve\n{lines}\nnarration:\nCrane steps out.")
+    assert len(club.resolutions) == posted
