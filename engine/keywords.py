@@ -51,4 +51,6 @@ class Keyword:
 
 BLOW, ANSWER = "blow", "answer"
 PASS = Keyword("Pass", Takes.NOTHING, "Pass", bare=True)
-SPEND = Keyword("Spend", Takes.COUNT, "Spend: 1 POOL", unmistakable=r"\d\d? (?-i:[A-Z])\w+(?: \w+)?\.?(?: - .*)?")
+SPEND = Keyword(
+    "Spend", Takes.COUNT, "Spend: 1 POOL", unmistakable=r"\d\d? (?:\w+|(?-i:[A-Z])\w+(?: \w+)?\.?(?: - .*)?)"
+)

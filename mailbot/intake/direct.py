@@ -148,8 +148,10 @@ def _orders_with_commands(game: Game, person: Person, number: int, mail: Mail, k
     """The commands run first, since `confirm` may enter the post that the orders mend. Returns whether they did."""
     choice, post = mending.choice_above(mail.top)
     if choice and not key.context.ids(ItemKind.HELD_POST):
+        post, commands = mending.part_commands(post, person, game.chronicle.cast.controlled_by(person))
         origin = Origin(person.id, replies.hold_words(game, person, mail, post, claim, number)[1], number, mail.keys)
-        obeying.send(game, person, obeying.obey(game, origin, read_script(game.chronicle, person, choice)))
+        script = read_script(game.chronicle, person, f"{choice}\n\n{contents.unsigned(commands, person.signature)[0]}")
+        obeying.send(game, person, obeying.obey(game, origin, script))
         return True
     orders, rest = mending.part_orders(game.rules.grammar, person, mail.top)
     if not orders or (person.storyteller and key.kind != Kind.RECEIPT):

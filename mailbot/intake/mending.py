@@ -2,9 +2,11 @@
 
 import re
 
+from engine.flow import ASIDE
 from engine.posts import Grammar
 from mailbot.commands import asking, courtesy
 from mailbot.commands.command import Command, Trait
+from mailbot.commands.likeness import command_in_story
 from mailbot.commands.steps import recognise
 from mailbot.play.cast import Character, Person
 
@@ -15,6 +17,16 @@ _APOLOGY = re.compile(r"(?i)(?:(?:wh?|o)oops|oops|argh|my (?:bad|mistake)|typo|I
 def choice_above(text: str) -> tuple[str, str]:
     """`confirm public` and the post below it, from someone who does not wait to be asked."""
     return (found[1], text[found.end() :].strip()) if (found := _CHOICE.match(text)) else ("", "")
+
+
+def part_commands(text: str, person: Person, cast: list[Character]) -> tuple[str, str]:
+    """A post, and all from the first line that may be a command. Those were written in private, and must stay so."""
+    starts = [found.start() for found in [ASIDE.search(text)] if found] + [command_in_story(text, cast)]
+    # A line that a phone has not given a capital, in a paragraph of its own.
+    paragraphs = re.finditer(r"(?<=\n\n)[a-z].*", text)
+    starts += [found.start() for found in paragraphs if recognise(found[0][:2000], person)[0]]
+    at = min(filter(None, starts), default=len(text))
+    return text[:at].rstrip(), text[at:]
 
 
 def part_orders(grammar: Grammar, person: Person, text: str) -> tuple[str, str]:

@@ -71,7 +71,9 @@ def mend(game: Game, person: Person, text: str, ids: Sequence[int], number: int,
     )
     # A reply to the bot is private, and its writer may have meant it to stay so.
     unread = (word for _, fault in slots.hand_of(chronicle, [action]).faults for word in words_of(fault.line))
-    if not old.secret and not {*grammar.words_and_targets(text), *unread} <= set(words_of(old.text)):
+    offered = (fault.corrected for _, fault in slots.hand_of(chronicle, [old]).faults)
+    seen = set(words_of(" ".join([old.text, *offered])))
+    if not old.secret and not {*grammar.words_and_targets(text), *unread} <= seen:
         held = holding.hold(game, person, PostKind.ACTION, number, text, character.id, action.stamp, secret=True)
         game.send(person, queries.public_or_secret(chronicle, game.mail, person, text), held)
     else:

@@ -33,6 +33,7 @@ _IN_PRIVATE = rf"privately|in private|{_GM} only|(?:just|only) for {_GM}"
 # A label that opens a line, or a remark in brackets.
 _MARKED_PRIVATE = re.compile(
     rf"(?im)^\W{{0,3}}(?:(?:in )?secret(?:ly| action)?|private|(?:to|for) {_GM}(?: only)?|{_IN_PRIVATE})\W{{0,2}}:.*"
+    rf"|^\W{{0,3}}(?:p\.? ?s|ooc|btw)\b[^:\n]{{0,40}}\b(?:private(?:ly)?|secret(?:ly)?|only|{_GM})\b[^:\n]{{0,20}}:.*"
     rf"|[(\[](?:secret|private|[^()\[\]\n]{{0,60}}\b(?:{_IN_PRIVATE})\b[^)\]\n]{{0,500}})[)\]]"
 )
 _POSTSCRIPT = re.compile(r"(?im)^\W{0,3}p\.? ?s\b")

@@ -12,12 +12,13 @@ from engine.names import listed
 from engine.outcomes import Verdict
 from mailbot.letters import pages, subjects
 from mailbot.letters.subjects import Addressing
-from mailbot.letters.views import Card, Kind, Letter, Page, Passage
+from mailbot.letters.views import Button, Card, Invitation, Kind, Letter, Page, Passage
 from mailbot.letters.wording import spell_time
 from mailbot.play import events, visibility
 from mailbot.play.cast import Character, CharacterId, Person
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.proposal import Proposal
+from mailbot.play.scene import Scene
 from mailbot.play.story import PageKind, Part, Record
 from mailbot.play.visibility import Sight
 
@@ -26,8 +27,10 @@ def resolution(chronicle: Chronicle, mail: Addressing, proposal: Proposal, clock
     """`clock` is for a draft: the one that approval would leave."""
     page = pages.page_view(PageKind.TURN, proposal.start, proposal.record, None)
     page = replace(page, narration="", pictures=()) if proposal.narration.by_hand else page
-    scene = chronicle.scene_after(proposal.record.scene, proposal.setup.cast)
-    invitation, buttons = subjects.invitation(chronicle, mail, scene, clock or scene.clock)
+    scene, cast = chronicle.scene_after(proposal.record.scene, proposal.setup.cast), chronicle.cast.characters
+    players = (cast[each.id] for each in proposal.setup.cast if each.present and not each.npc and each.id in cast)
+    others = [chronicle.scene_of(each) for each in players if not each.hidden]
+    invitation, buttons = _invitation(chronicle, mail, scene, clock or scene.clock, others)
     return Letter(
         Kind.RESOLUTION,
         subjects.in_scene(chronicle, page.stamp, page.scene),
@@ -106,16 +109,24 @@ def announcement(chronicle: Chronicle, mail: Addressing, news: Sequence[events.A
     subject = told[next(begun, 0)][0]
     text, clock = "\n\n".join(text for _, text in told), scene.clock
     page = pages.illustrated(Page(PageKind.ANNOUNCEMENT, write_stamp(clock), spell_stamp(clock), scene.title, text))
-    invitation, buttons = subjects.invitation(chronicle, mail, scene, clock)
-    aspects = {scene.name: invitation.surroundings}
-    for other in {each.id: each for each in live if each is not scene}.values():
-        more, more_buttons = subjects.invitation(chronicle, mail, other, other.clock)
-        aspects[other.name] = more.surroundings
-        invitation = replace(invitation, surroundings="; ".join(f"{x} in {name}" for name, x in aspects.items() if x))
-        invitation, buttons = replace(invitation, subjects=invitation.subjects + more.subjects), buttons + more_buttons
+    invitation, buttons = _invitation(chronicle, mail, scene, clock, live)
     if scene.due and scene.since != chronicle.now:  # After a pause, the deadline does not begin anew.
         invitation = replace(invitation, deadline=f"Deadline: {spell_time(scene.due)}.")
     return Letter(Kind.ANNOUNCEMENT, subject, buttons=buttons, page=page, invitation=invitation)
+
+
+def _invitation(
+    chronicle: Chronicle, mail: Addressing, scene: Scene, clock: datetime, others: Sequence[Scene]
+) -> tuple[Invitation, tuple[Button, ...]]:
+    """For one scene, with the subject lines and aspects of some others."""
+    invitation, buttons = subjects.invitation(chronicle, mail, scene, clock)
+    aspects = {scene.name: invitation.surroundings}
+    for other in {each.id: each for each in others if each is not scene}.values():
+        more, more_buttons = subjects.invitation(chronicle, mail, other, other.clock)
+        aspects[other.name], buttons = more.surroundings, buttons + more_buttons
+        surroundings = "; ".join(f"{each} in {name}" for name, each in aspects.items() if each)
+        invitation = replace(invitation, subjects=invitation.subjects + more.subjects, surroundings=surroundings)
+    return invitation, buttons
 
 
 def _tell(chronicle: Chronicle, news: events.Announcement) -> tuple[str, str]:

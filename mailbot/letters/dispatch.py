@@ -48,26 +48,31 @@ class Dispatch:
 
     def slips(self, happened: Sequence[events.Event]) -> list[Slip]:
         slips, changes = list[Slip](), dict[int, list[events.SheetChanged]]()
+        earlier = set[int]()  # Those whose sheets were changed before a turn was played.
         for event in happened:
             if isinstance(event, events.TurnPublished):
                 slips += self._published(event, happened)
+                earlier = set(changes)
             elif isinstance(event, events.SheetChanged):
                 changes.setdefault(event.to[0].id, []).append(event)
             elif isinstance(event, events.Private):
                 slips += self._private(event)
         for player in filter(None, map(self.chronicle.cast.people.get, changes)):
-            self._tell_of_sheets(player, changes[player.id], slips)
+            self._tell_of_sheets(player, changes[player.id], slips, first=player.id in earlier)
         news = [each for each in happened if isinstance(each, events.Announcement)]
         if news := [each for each in news if not isinstance(each, events.LoreWritten)]:
             slips.append(self._to_list(bulletins.announcement(self.chronicle, self.mail, news)))
         return slips
 
-    def _tell_of_sheets(self, player: Person, changes: list[events.SheetChanged], slips: list[Slip]) -> None:
+    def _tell_of_sheets(
+        self, player: Person, changes: list[events.SheetChanged], slips: list[Slip], first: bool
+    ) -> None:
         """In a letter that they are getting anyway, if there is one."""
         if not (letter := notices.sheets_changed(self.chronicle, changes, player)):
             return
         if own := [each for each in slips if each.person == player.id and each.kind in (Kind.NOTICE, Kind.RESULT)]:
-            own[-1].letter = replace(own[-1].letter, cards=(*own[-1].letter.cards, Card(letter.subject), *letter.cards))
+            cards, more = own[-1].letter.cards, (Card(letter.subject), *letter.cards)
+            own[-1].letter = replace(own[-1].letter, cards=more + cards if first else cards + more)
         else:
             slips.append(slip_for(self.chronicle.id, player, letter))
 

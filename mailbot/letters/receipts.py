@@ -166,7 +166,8 @@ def reading(
     warnings += hand.replaced
     warnings += preview.warnings + [warning for move in hand.with_riders() for warning in move.order.warnings]
     warnings += [
-        f'"{opening(line)}" was not run, and stays in the story. A command works only in a reply to one of my letters.'
+        f'"{opening(line)}" was not run, and stays in the story. To take it out, post again without it. A command '
+        "works only in a reply to one of my letters."
         for line in ASIDE.findall(action.text)[:3]
     ]
     if not action.text.strip():

@@ -54,7 +54,7 @@ def contact_start(lines: list[str], start: int, end: int) -> int:
     last_lines = lines[max(start, end - 2 * _TALLEST) : end]
     if not _may_hold_detail("\n".join(last_lines)):
         return end
-    if (first := _block_start(lines, start, end)) < end:
+    if (first := _block_start(lines, start, end)) < end or (first := _trimmed_divider(lines, start, end)) < end:
         return first
     filled = [at for at in range(end - len(last_lines), end) if lines[at].strip()]
     for at in reversed(filled[-_TALLEST_AFTERWORD - 1 : -1]):
@@ -62,6 +62,15 @@ def contact_start(lines: list[str], start: int, end: int) -> int:
             # Details that open with a label are no one's signature, but the head of a letter or a form.
             is_named = ":" not in _bare(lines[first]).partition("|")[0]
             return first if is_named and _is_afterword(lines[at + 1 : end], _line_above(lines, start, first)) else end
+    return end
+
+
+def _trimmed_divider(lines: list[str], start: int, end: int) -> int:
+    """Some apps strip the space from `-- `. Below that, even a doubtful number is enough."""
+    for at in range(max(start + 1, end - _TALLEST_AFTERWORD - 1), end):
+        below = [_bare(line) for line in lines[at + 1 : end] if line.strip()] if lines[at] == "--" else []
+        if any(map(_weight, below)) and not any(is_instruction(x) or x.endswith(tuple('.!?…"”')) for x in below):
+            return at
     return end
 
 

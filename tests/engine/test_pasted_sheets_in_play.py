@@ -91,7 +91,7 @@ def test_a_known_trait_on_a_scale_is_a_rating():
 
 @pytest.mark.parametrize("text", ["Mana 3/5", "Mana 3", "Wits 2"])
 def test_spending_without_a_colon_is_warned_of_once(text):
-    assert len(preview(paste(text), "She hums.\nspend 2 mana").warnings) == 1
+    assert len(preview(paste(text), "She hums.\nspend 2 mana.").warnings) == 1
     assert not preview(paste(text), "I spend 2 hours.").warnings
 
 

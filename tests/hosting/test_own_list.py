@@ -266,3 +266,10 @@ def test_a_picture_is_no_phone_number(host):
     host.deliver(mail)
     act(host, "Pim", "Pass")
     assert "phone" not in host.draft
+
+
+@pytest.mark.parametrize(
+    "last", ["PS Marian, privately: she will sell him out", "ooc for the GM: she will sell him out"]
+)
+def test_a_private_postscript_holds_a_post(host, last):
+    assert kinds(act(host, "Oda", f"She smiles.\n\n{last}")) == [("oda", "confirm")]

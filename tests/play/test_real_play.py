@@ -426,3 +426,36 @@ def test_a_story_may_name_someone_whom_its_mail_shows(club, lines, posted):
     club.say(TELLER, "add hidden Crane: Wits 2\nadd hidden Eel: Wits 2")
     club.play(ruling=f"approve\n{lines}\nnarration:\nCrane steps out.")
     assert len(club.resolutions) == posted
+
+
+@pytest.mark.parametrize("choice", ["public", "secret"])
+def test_commands_below_a_post_in_a_private_reply_are_run_and_are_no_story(club, choice):
+    post, commands = f"She folds her arms.\n{CLIMB}", "search rope\nnote Pim: a liar\n\nask can my boy get there?"
+    club.say(ODA, f"confirm {choice}\n{post}\n\n{commands}")
+    assert club.actions == [("Oda", post)]
+    assert ("my boy" in club.last(TELLER), "a liar" in club.say(ODA, "notes")) == (True, True)
+
+
+def test_a_correction_that_the_bot_offered_needs_no_confirming(elements):
+    elements.say(TELLER, "add Parson Quill: Fire 2")
+    (receipt,) = elements.post("Oda", "Attack: quil with Fire")
+    assert "Attack: Parson Quill with Fire" in receipt
+    elements.reply(receipt, "Attack: Parson Quill with Fire")
+    assert elements.actions == [("Oda", "Attack: Parson Quill with Fire")]
+
+
+def test_a_pool_is_spent_without_a_colon_or_a_capital(club):
+    club.say(TELLER, "set Oda Essence 5/8")
+    club.play(oda=f"{CLIMB}, 2 AP - hear who is knocking at the door\nspend 1 essence")
+    assert (club.sheet("Oda")["pools"]["Essence"], "knocking at the door: " in club.resolutions[0]) == ([4, 8], True)
+
+
+@pytest.mark.parametrize(("below", "is_story"), [("Oda Hale | Hale Plumbing | 555 0142", False), ("Dawn", True)])
+def test_a_signature_below_two_bare_dashes_is_left_out(club, below, is_story):
+    club.post("Oda", f"She says grace.\n\n--\n{below}")
+    assert (below in club.actions[0][1]) == is_story
+
+
+def test_a_resolution_gives_the_subjects_of_all_who_were_in_it(club):
+    club.play(ruling="approve\nsplit The Vestry: Pim")
+    assert all(f"[Rust] {name} - " in club.resolutions[0] for name in ("Oda", "Pim"))
