@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 # Fewer mails or letters than this are done before the assistant could have started.
 A_BACKLOG = 200
+_PIPE = 1 << 20  # bytes: the most that Linux gives an ordinary user
 
 
 class Assistant:
@@ -37,9 +38,9 @@ class Assistant:
     def _hand_over(self, jobs: Sequence[Callable[[], T] | None]) -> list[T | None]:
         try:
             child: Any = self._child or self._start()
-            pickle.dump(jobs, child.stdin)
+            child.stdin.write(pickle.dumps(jobs))  # In one piece, since each waits for the busy thread's turn to end.
             child.stdin.flush()
-            return list(pickle.load(child.stdout))
+            return list(pickle.loads(pickle.load(child.stdout)))
         except Exception:
             self._end()
             return [None] * len(jobs)
@@ -51,6 +52,7 @@ class Assistant:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            pipesize=_PIPE,
             start_new_session=True,  # Ctrl-C is for the bot, which finishes the step in hand.
         )
         return self._child
@@ -71,5 +73,6 @@ def _attempt(job: Callable[[], T] | None) -> T | None:
 if __name__ == "__main__":
     gc.set_threshold(50_000)
     while True:
-        pickle.dump(list(map(_attempt, pickle.load(sys.stdin.buffer))), sys.stdout.buffer)
+        results = pickle.dumps(list(map(_attempt, pickle.load(sys.stdin.buffer))))
+        pickle.dump(results, sys.stdout.buffer)
         sys.stdout.flush()
