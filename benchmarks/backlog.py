@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -69,14 +70,21 @@ def catch_up():
             yield f"{name}: {rates}, {plain / bot:.1f}x; {rig.letters.qsize():,} letters sent"
 
 
+def children_of(pid):
+    return [child for each in Path(f"/proc/{pid}/task").glob("*/children") for child in each.read_text().split()]
+
+
 def memory():
     for tales in (50, 1):
         with Rig([tale(number) for number in range(tales)]) as rig:
             filled(rig, 50_000, tales)
-            began, process, peak = time.perf_counter(), rig.start("run", "--once"), 0
+            began, process, peak, assistants = time.perf_counter(), rig.start("run", "--once"), 0, 0
             while process.poll() is None:
                 peak = max(peak, peak_memory(process.pid))
+                with suppress(OSError):
+                    assistants = max([assistants, *map(peak_memory, children_of(process.pid))])
                 time.sleep(0.02)
             took = time.perf_counter() - began
             check_done(rig, 50_000)
-            yield f"50,000 posts in {tales} chronicle(s): peak {peak:.0f} MiB, {50_000 / took:,.0f} posts/s"
+            peaks = f"peak {peak:.0f} MiB, and {assistants:.0f} in the assistant"
+            yield f"50,000 posts in {tales} chronicle(s): {peaks}, {50_000 / took:,.0f} posts/s"

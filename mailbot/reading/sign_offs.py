@@ -33,6 +33,8 @@ def find_sign_off(text: str, address: str, characters: Iterable[str]) -> SignOff
     """One that has a character's name is fiction."""
     text = text.rstrip()
     tail = max(1, len(text) - _LONGEST)
+    if ":" in text.rpartition("\n")[2]:  # Most posts end in an order.
+        return None
     if not (found := next(filter(None, (form().search(text, tail) for form in (*_FORMS, _BARE))), None)):
         return None
     above, name = text[: found.start()], found.groupdict().get("name", "")
