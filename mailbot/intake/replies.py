@@ -21,10 +21,12 @@ from mailbot.play.cast import Cast, Person, Role
 from mailbot.play.chronicle import Chronicle
 from mailbot.play.phrases import Phrase
 from mailbot.reading import Mail, closing_block, flow
+from mailbot.reading.notation import mentions_in
 from mailbot.store.rows import KeptFor, Key, Line, PostKind
 from mailbot.trust import contents, holding
 
 _LONGEST_MISTYPED = 4  # words
+_SENTENCE = re.compile(r'(?m)["“*]|\w\w[.!?…]$|(?: [a-z]+){2}')
 _OUT_OF_CHARACTER = re.compile(r"(?i)\W{0,3}(?:ooc|ot|off.topic)\b|\(\(")
 
 
@@ -85,6 +87,11 @@ def hold_words(game: Game, person: Person, mail: Mail, words: str, claim: Claim,
     """A post in a reply to one of the bot's letters. Nothing says yet who may read it."""
     character = _character(game.chronicle.cast, person, claim)
     text = contents.action_in(game, person, replace(mail, text=words[: closing_block(words)].rstrip()))
+    orders, _, below = text.partition("\n\n")
+    # Below bare orders, lines with no sentence would take the place of the story that was posted.
+    split = game.rules.grammar.split
+    if below and not (split(orders).prose or split(below).lines or _SENTENCE.search(below) or mentions_in(below)):
+        text, game.games.prompt = orders, game.games.prompt._replace(left_out=below, in_doubt=False)
     return text, holding.hold(game, person, PostKind.ACTION, number, text, character, _attacked_at(game, mail), True)
 
 

@@ -196,5 +196,6 @@ def _weight(line: str) -> int:
     for phone in _PHONE().finditer(line):
         if not _NO_PHONE().fullmatch(phone[0]):
             is_long = sum(map(str.isdigit, phone[0])) > 8
-            return 2 if phone["plus"] or is_long or _PHONE_LABEL().search(line[: phone.start()]) else 1
+            is_marked = phone["plus"] or "|" in line or _PHONE_LABEL().search(line[: phone.start()])
+            return 2 if is_marked or is_long else 1
     return int(bool(_WEB().search(line)))

@@ -459,3 +459,15 @@ def test_a_signature_below_two_bare_dashes_is_left_out(club, below, is_story):
 def test_a_resolution_gives_the_subjects_of_all_who_were_in_it(club):
     club.play(ruling="approve\nsplit The Vestry: Pim")
     assert all(f"[Rust] {name} - " in club.resolutions[0] for name in ("Oda", "Pim"))
+
+
+@pytest.mark.parametrize("below", ["Noor H.\nMoth Studio | 555-0142", "Noor H.\nMoth Studio"])
+def test_a_signature_below_bare_orders_does_not_take_the_place_of_the_story(club, below):
+    club.post("Oda", "She watches the shadows.")
+    club.say(ODA, f"confirm public\nDefend: Dexterity\n\n{below}")
+    assert club.actions == [("Oda", "She watches the shadows.\n\nDefend: Dexterity")]
+
+
+def test_a_local_number_beside_a_firms_name_is_a_signature(club):
+    club.post("Oda", "She goes down at dawn.\n\nDev Rao\nRao Accounting | 555-0177")
+    assert club.actions == [("Oda", "She goes down at dawn.")]
