@@ -24,6 +24,7 @@ from mailbot.play.retcons import same_slot
 from mailbot.play.scene import Scene, end_of_free_turn
 
 PROMISED = Letter(Kind.RECEIPT, "")
+_OTHER = "(your other action)"
 _KEEP_BOTH = Copy("That had the same minute. To have both in the story, reply:", "keep both")
 
 
@@ -49,9 +50,10 @@ def receipt(chronicle: Chronicle, mail: Addressing, action: Action) -> Letter:
 
 
 def is_only_ok(receipt: Letter, action: Action) -> bool:
-    """A post that has been moved, or has replaced another in free time, may not be as its writer meant it."""
+    """A post that is moved, replaces another in free time or shares its pools may not be as its writer meant it."""
     card = receipt.cards[0]
-    return not (card.warnings or action.moved_from or _KEEP_BOTH in card.copies)
+    shares = any(line.startswith(_OTHER) for line in card.lines)
+    return not (card.warnings or shares or action.moved_from or _KEEP_BOTH in card.copies)
 
 
 def _the_other_way(chronicle: Chronicle, scene: Scene, action: Action) -> list[Copy]:
@@ -155,9 +157,7 @@ def reading(
     faults = [fault for declaration, fault in hand.faults if declaration.id == action.id]
     post = next(each for each in hand.declarations if each.id == action.id)
     at_once = {each.id for each in hand.declarations if each.minute == post.minute}
-    lines = [
-        line if id == action.id else f"(your other action) {line}" for id, line in preview.readings if id in at_once
-    ]
+    lines = [line if id == action.id else f"{_OTHER} {line}" for id, line in preview.readings if id in at_once]
     warnings = [
         f'"{fault.line}" was not read as an order, so it does nothing and stays in the story. '
         + cause_of(chronicle, action, fault)

@@ -49,7 +49,8 @@ def words_in(*texts: str) -> str:
 
 def _passages(page: StoryPage, parts: Iterable[Part]) -> list[Find]:
     story = page.record.title if page.kind == PageKind.SCENE else page.record.narration
-    posts = (Find(page, part.name, "\n".join(filter(None, visibility.told_in(part)[1:]))) for part in parts)
+    named = ((part.name if visibility.is_public(part) else f"{part.name} (secret)", part) for part in parts)
+    posts = (Find(page, name, "\n".join(filter(None, visibility.told_in(part)[1:]))) for name, part in named)
     return [*posts, Find(page, "", story)]
 
 

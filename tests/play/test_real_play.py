@@ -471,3 +471,15 @@ def test_a_signature_below_bare_orders_does_not_take_the_place_of_the_story(club
 def test_a_local_number_beside_a_firms_name_is_a_signature(club):
     club.post("Oda", "She goes down at dawn.\n\nDev Rao\nRao Accounting | 555-0177")
     assert club.actions == [("Oda", "She goes down at dawn.")]
+
+
+def test_search_marks_a_secret_action(club):
+    club.whisper("Oda", "She pockets the tooth.")
+    club.play()
+    assert "Oda (secret)" in club.say(ODA, "search tooth")
+
+
+def test_quiet_does_not_hide_that_a_secret_order_has_halved_a_public_one(club):
+    club.say(ODA, "quiet\nstatus")
+    club.post("Oda", CLIMB)
+    assert "halved" in club.whisper("Oda", "Action: Dexterity")[0]
