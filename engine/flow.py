@@ -21,6 +21,8 @@ _LAST_TERMS = re.compile(r"(?:and|&) [^.!?\"]*$|[\w'-]+$|[\w'-]+(?: [\w'-]+)?(?:
 ASIDE = re.compile(r'(?m)^(?:(?i:ask|request|standing(?: order)?) ?:|ask [A-Z]|[Aa]sk [^"“\n]*\?|note [^:\n]{1,60}:).*')
 # Some apps wrap as early as this, which is believed only of a line that goes on in lower case.
 _NARROW = 59
+# A break this early is only asked about.
+_PHONE_WIDTH = 39
 _END_OF_SENTENCE = (".", "!", "?", '"', "”", "…", ":", ")", "]", "*")
 
 
@@ -59,7 +61,8 @@ def is_loose_end(line: Line, last: str, following: str) -> bool:
     """Whether `following`, which was not joined to an order, may have been its end all the same."""
     if not following or not line.body or line.body.endswith(_END_OF_SENTENCE):
         return False
-    return bool(_LEFT_OPEN.search(line.body)) or (wrapped(last, following, _NARROW) and not _is_sentence(following))
+    broken = wrapped(last, following, _PHONE_WIDTH if following[0].islower() else _NARROW)
+    return bool(_LEFT_OPEN.search(line.body)) or (broken and not _is_sentence(following))
 
 
 def is_story(line: Line, typed: str, above: str, below: str) -> bool:

@@ -76,7 +76,10 @@ class FiveElements(ElementsUpkeep, RuleSet):
         barred = [each for each in conflicts if each.attacker.name == character and not each.attack.ruling.verdict]
         advice = "After a lost exchange, an attack on the winner needs a line such as: Raise: this is a duel now"
         in_vain = exploits_in_vain(hands[character], world.get(SCENE, BLANK)) if exploits and character in hands else []
-        return in_vain + [f"The attack will be cancelled: {each.barred} {advice}" for each in barred if each.barred]
+        reasons = [each.barred for each in barred if each.barred]
+        return in_vain + [
+            f"The attack will be cancelled: {x}{f' {advice}' * ('backed down' not in x)}" for x in reasons
+        ]
 
     def challenges(self, world: World, slot: Slot) -> list[Challenge]:
         hands = self.hands_in_play(world, slot)

@@ -73,7 +73,8 @@ def mend(game: Game, person: Person, text: str, ids: Sequence[int], number: int,
     )
     # A reply to the bot is private, and its writer may have meant it to stay so.
     unread = (word for _, fault in slots.hand_of(chronicle, [action]).faults for word in words_of(fault.line))
-    offered = (fault.corrected for _, fault in slots.hand_of(chronicle, [old]).faults)
+    # What its receipt offered is as good as seen, and so is the number of one among several alike.
+    offered = (f"{fault.corrected} {_choices_in(fault.cause)}" for _, fault in slots.hand_of(chronicle, [old]).faults)
     seen = set(words_of(" ".join([old.text, *offered])))
     if not old.secret and not {*grammar.words_and_targets(text), *unread} <= seen:
         held = holding.hold(game, person, PostKind.ACTION, number, text, character.id, action.stamp, secret=True)
@@ -81,6 +82,10 @@ def mend(game: Game, person: Person, text: str, ids: Sequence[int], number: int,
     else:
         holding.take_action(game, person, action, doubt)
     return True
+
+
+def _choices_in(cause: str) -> str:
+    return " ".join(re.findall(r"\d+", cause.partition(" could be ")[2]))
 
 
 def hold_words(game: Game, person: Person, mail: Mail, words: str, claim: Claim, number: int) -> tuple[str, Context]:
@@ -114,7 +119,7 @@ def offer_question(game: Game, person: Person, mail: Mail, key: Key | None, orig
     is_mistyped = starts_like_command(text) and (len(words) <= _LONGEST_MISTYPED and not re.search("[,.?!]", text))
     # In reply to these, `confirm` already has a meaning.
     is_asked = key is not None and key.kind in (Kind.CONFIRM, Kind.HINT) and not key.context.misses
-    if len(words) < 2 or is_mistyped or is_asked:
+    if len(words) < 2 or is_mistyped or (is_asked and "?" not in text):
         return False
     question = keeping.Mail(origin, [Line(f"ask: {text}")])
     context = Context(items=(keeping.keep(game, question, KeptFor.CONFIRMING),), misses=origin.context.misses + 1)

@@ -483,3 +483,22 @@ def test_quiet_does_not_hide_that_a_secret_order_has_halved_a_public_one(club):
     club.say(ODA, "quiet\nstatus")
     club.post("Oda", CLIMB)
     assert "halved" in club.whisper("Oda", "Action: Dexterity")[0]
+
+
+def test_a_question_in_reply_to_a_question_is_offered_to_the_storyteller(club):
+    (asked,) = club.reply(club.last(ODA), CLIMB)
+    (offer,) = club.reply(asked, "hey my attack didnt happen?? can you fix it\n\nThanks, Noor")
+    club.reply(offer, "confirm")
+    assert "can you fix it" in club.last(TELLER)
+
+
+def test_saying_which_of_several_alike_was_meant_needs_no_confirming(elements):
+    elements.say(TELLER, "add Eelman x2: Fire 2")
+    (receipt,) = elements.post("Oda", "Attack: Eelman with Fire")
+    elements.reply(receipt, "Attack: Eelman 2 with Fire")
+    assert elements.actions == [("Oda", "Attack: Eelman 2 with Fire")]
+
+
+def test_the_end_of_narrowly_wrapped_stakes_is_pointed_out(elements):
+    wrapped = "Attack: Pim with Fire\nstakes: knock him out the window and down\ninto the street below"
+    assert '"into the street below" stays in the story' in elements.post("Oda", wrapped)[0]
