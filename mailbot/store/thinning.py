@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from mailbot.letters.envelope import only_words
 from mailbot.letters.views import POSTS, Kind
-from mailbot.store.rows import LetterState, Outgoing
+from mailbot.store.rows import Outgoing
 from mailbot.store.schema import keys, outbox, outbox_bytes, seats
 
 # The fate of a post that the list has passed on.
@@ -41,7 +41,8 @@ _DRAFTS = sa.select(outbox_bytes).where(
     outbox.c.written >= sa.bindparam("since"),
     outbox.c.chronicle == sa.bindparam("chronicle"),
     outbox.c.kind == Kind.DRAFT.value,
-    outbox.c.state == LetterState.SENT.value,
+    # Asked by its state, SQLite would go through every letter that has ever left.
+    outbox.c.sent.is_not(None),
 )
 
 
